@@ -1,0 +1,1 @@
+"""Projects, their members and posts, and what people say about the posts."""

@@ -1,0 +1,126 @@
+"""The one place where text is cut into words, and where spans and words are converted.
+
+Offsets are Unicode code points into the unaltered text, end-exclusive. A model reads *tokens*:
+the words in lower case, with their punctuation, and without links, mentions or a leading "RT".
+Reposts have the same tokens, so whatever they share is stored as token indices.
+"""
+
+import html
+import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
+
+import regex
+
+from jobs.problem import Problem
+
+Span = tuple[int, int]
+Tokens = tuple[str, ...]
+
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_LINK = r"(?i:https?://)[!-~]*…?"
+# A link, one character of a script that is written without spaces, or a run of anything else.
+_CHUNK = regex.compile(rf"{_LINK}|(?=[{_UNSPACED}])\X|(?:(?!{_LINK})[^\s{_UNSPACED}])+")
+_NOT_READ = regex.compile(rf"{_LINK}|^www\.\S+|(?<!\w)@\w+(?:[.@-]\w+)*")
+_REPOST = regex.compile(r"\s*(?:RT\s+@\S+\s*)+", regex.IGNORECASE)
+_OPENING = "\"'([{“‘«¿¡「"
+_CLOSING = "\"')]}”’».,;:!?…」。、،؟"
+_ENDS_IN_ENTITY = regex.compile(r"&#?\w+$")
+
+
+class Word(NamedTuple):
+    """A markable piece of a post. Its offsets leave out the punctuation around it."""
+
+    start: int
+    end: int
+    token: str  # empty if models do not read this word
+
+
+def split(text: str) -> list[Word]:
+    body = _body_start(text)
+    words = []
+    for match in _CHUNK.finditer(text):
+        chunk, offset = match[0], match.start()
+        start, end = _core(chunk)
+        words.append(Word(offset + start, offset + end, _token(chunk) if offset >= body else ""))
+    return words
+
+
+def tokens(text: str) -> Tokens:
+    return tuple(filter(None, map(_token, _CHUNK.findall(text, pos=_body_start(text)))))
+
+
+def read_words(text: str) -> list[Word]:
+    """The words that models read: the word at an index has the token at that index."""
+    return [word for word in split(text) if word.token]
+
+
+def overlapping(words: Sequence[Word], spans: Iterable[Sequence[int]]) -> tuple[int, ...]:
+    """The indices of the words that any of the spans touches."""
+    spans = list(spans)
+    return tuple(
+        index
+        for index, word in enumerate(words)
+        if any(start < word.end and word.start < end for start, end in spans)
+    )
+
+
+def runs(indices: Iterable[int]) -> list[tuple[int, int]]:
+    """The first and the last index of each run of neighbours."""
+    grouped = groupby(enumerate(sorted(indices)), key=lambda pair: pair[1] - pair[0])
+    members = ([index for _, index in run] for _, run in grouped)
+    return [(run[0], run[-1]) for run in members]
+
+
+def spans_of(text: str, token_indices: Iterable[int]) -> list[Span]:
+    """Spans over these tokens in this text. No span runs across a link or a mention."""
+    words = split(text)
+    positions = [position for position, word in enumerate(words) if word.token]
+    marked = (positions[index] for index in token_indices)
+    return [(words[first].start, words[last].end) for first, last in runs(marked)]
+
+
+def checked_spans(text: str, spans: Iterable[Sequence[int]]) -> list[Span]:
+    """The spans in order and with overlaps joined, or a Problem that names the bad one."""
+    joined: list[Span] = []
+    for start, end in sorted((start, end) for start, end in spans):
+        if start >= end:
+            fault = "is empty" if start == end else "is reversed"
+            raise Problem(f"The span [{start}, {end}] {fault}: its start must be before its end.")
+        if start < 0 or end > len(text):
+            raise Problem(
+                f"The span [{start}, {end}] lies outside its text, which has {len(text)} "
+                "characters. Offsets count Unicode code points from 0."
+            )
+        if joined and start < joined[-1][1]:
+            joined[-1] = (joined[-1][0], max(end, joined[-1][1]))
+        else:
+            joined.append((start, end))
+    return joined
+
+
+def _body_start(text: str) -> int:
+    prefix = _REPOST.match(text)
+    return prefix.end() if prefix else 0
+
+
+@lru_cache(maxsize=1 << 17)
+def _token(chunk: str) -> str:
+    rest, dropped = _NOT_READ.subn("", chunk)
+    if dropped and not any(map(str.isalnum, rest)):
+        return ""
+    # Decoding can yield white space (&nbsp;), which a token never holds.
+    return "".join(unicodedata.normalize("NFKC", html.unescape(rest)).lower().split())
+
+
+@lru_cache(maxsize=1 << 16)
+def _core(chunk: str) -> Span:
+    start = len(chunk) - len(chunk.lstrip(_OPENING))
+    end = len(chunk.rstrip(_CLOSING))
+    if start >= end:
+        return 0, len(chunk)
+    if chunk[end : end + 1] == ";" and _ENDS_IN_ENTITY.search(chunk, endpos=end):
+        end += 1
+    return start, end
