@@ -9,7 +9,7 @@ import html
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import groupby
+from itertools import count, groupby
 from typing import NamedTuple
 
 import regex
@@ -38,6 +38,16 @@ class Word(NamedTuple):
     token: str  # empty if models do not read this word
 
 
+class Piece(NamedTuple):
+    """A word, or what lies between two words, as a page shows it."""
+
+    text: str  # entities read as their characters, so its length may differ from end - start
+    start: int
+    end: int
+    word: bool
+    token_index: int | None
+
+
 def split(text: str) -> list[Word]:
     body = _body_start(text)
     words = []
@@ -55,6 +65,21 @@ def tokens(text: str) -> Tokens:
 def read_words(text: str) -> list[Word]:
     """The words that models read: the word at an index has the token at that index."""
     return [word for word in split(text) if word.token]
+
+
+def pieces(text: str) -> list[Piece]:
+    """The whole text in order, so that a page can draw it without computing an offset."""
+    found: list[Piece] = []
+    at, token_indices = 0, count()
+    for start, end, token in split(text):
+        if at < start:
+            found.append(Piece(html.unescape(text[at:start]), at, start, False, None))
+        index = next(token_indices) if token else None
+        found.append(Piece(html.unescape(text[start:end]), start, end, True, index))
+        at = end
+    if at < len(text):
+        found.append(Piece(text[at:], at, len(text), False, None))
+    return found
 
 
 def overlapping(words: Sequence[Word], spans: Iterable[Sequence[int]]) -> tuple[int, ...]:

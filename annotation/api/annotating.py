@@ -1,0 +1,221 @@
+from typing import Any
+
+from django.db import transaction
+from drf_spectacular.utils import extend_schema, inline_serializer
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation import access, classes, leases, queue, saving, words
+from annotation.api.access import ProjectView
+from annotation.models import Annotation, Member, Post, Role
+
+MOST_HELD = 5
+
+
+def spans_field(**options: Any) -> serializers.ListField:
+    span = serializers.ListField(child=serializers.IntegerField(), min_length=2, max_length=2)
+    note = "[start, end] in code points, end-exclusive. Null or absent: none was asked for."
+    return serializers.ListField(child=span, allow_null=True, help_text=note, **options)
+
+
+def names_field(**options: Any) -> serializers.ListField:
+    return serializers.ListField(child=serializers.CharField(), **options)
+
+
+class AnswerSerializer(serializers.Serializer):
+    post = serializers.CharField(help_text="The post's id.", trim_whitespace=False)
+    labels = names_field(help_text="Class names. An empty list skips the post.")
+    rationales = spans_field(default=None)
+    priority = serializers.ChoiceField(Annotation.Priority.choices, default="", allow_blank=True)
+    ruling = serializers.BooleanField(default=False, help_text="As a reviewer, settle the post.")
+    key = serializers.UUIDField(default=None, help_text="A request sent again with it is ignored.")
+    seconds = serializers.FloatField(default=None, min_value=0, max_value=86_400)
+    next = serializers.IntegerField(
+        default=0, min_value=0, max_value=MOST_HELD, help_text="How many posts to hold afterwards."
+    )
+
+
+class TakeSerializer(serializers.Serializer):
+    count = serializers.IntegerField(default=1, min_value=1, max_value=MOST_HELD)
+
+
+class FlagSerializer(serializers.Serializer):
+    post = serializers.CharField(trim_whitespace=False)
+    comment = serializers.CharField(default="", allow_blank=True, max_length=2000)
+
+
+# The serializers below only describe responses in the schema. The functions after them build
+# those responses, because "save and next" can't spare the time that nested serializers take.
+
+
+class PieceSerializer(serializers.Serializer):
+    text = serializers.CharField()
+    start = serializers.IntegerField()
+    end = serializers.IntegerField()
+    word = serializers.BooleanField(help_text="False for what lies between words.")
+
+
+class SuggestionSerializer(serializers.Serializer):
+    labels = names_field()
+    rationales = spans_field()
+    confidence = serializers.FloatField()
+    by = serializers.CharField(help_text="The model that made it.")
+
+
+class CardSerializer(serializers.Serializer):
+    id = serializers.CharField()
+    text = serializers.CharField()
+    created_at = serializers.DateTimeField(allow_null=True)
+    author = serializers.CharField()
+    language = serializers.CharField()
+    pieces = PieceSerializer(many=True)
+    reason = serializers.CharField(help_text="Why this post was chosen.")
+    wants_rationale = serializers.BooleanField()
+    suggestion = SuggestionSerializer(allow_null=True)
+
+
+class HandSerializer(serializers.Serializer):
+    posts = CardSerializer(many=True, help_text="All the posts you hold, in order.")
+    state = serializers.ChoiceField(
+        ["ready", "held", "done", "empty"],
+        help_text="With no posts: others hold the rest, all is labelled, or nothing is imported.",
+    )
+    progress = inline_serializer(
+        "Progress",
+        {
+            name: serializers.IntegerField()
+            for name in ["mine", "labels", "wordings", "rationales_used", "rationales_left"]
+        },
+    )
+
+
+class AnnotationSerializer(serializers.Serializer):
+    post = serializers.CharField()
+    by = serializers.CharField()
+    labels = names_field()
+    rationales = spans_field()
+    priority = serializers.CharField()
+    origin = serializers.ChoiceField(Annotation.Origin.choices)
+    ruling = serializers.BooleanField()
+    current = serializers.BooleanField()
+    created_at = serializers.DateTimeField()
+
+
+class SavedSerializer(serializers.Serializer):
+    annotation = AnnotationSerializer()
+    next = HandSerializer(required=False)
+
+
+def post_json(post: Post) -> dict[str, Any]:
+    return {
+        "id": post.external_id,
+        "text": post.text,
+        "created_at": post.created_at,
+        "author": post.author,
+        "language": post.language,
+        "pieces": [
+            {"text": piece.text, "start": piece.start, "end": piece.end, "word": piece.word}
+            for piece in words.pieces(post.text)
+        ],
+    }
+
+
+def annotation_json(annotation: Annotation, names: dict[int, str]) -> dict[str, Any]:
+    return {
+        "post": annotation.post.external_id,
+        "by": annotation.by,
+        "labels": [names[pk] for pk in annotation.classes],
+        "rationales": annotation.spans,
+        "priority": annotation.priority,
+        "origin": annotation.origin,
+        "ruling": annotation.ruling,
+        "current": annotation.current,
+        "created_at": annotation.created_at,
+    }
+
+
+def hand_json(member: Member, hand: leases.Hand, names: dict[int, str]) -> dict[str, Any]:
+    tally, budget = member.project.tally, queue.budget(member.project)
+    return {
+        "posts": [_card_json(card, names) for card in hand.cards],
+        "state": hand.state,
+        "progress": {
+            "mine": member.saves,
+            "labels": tally.labels,
+            "wordings": tally.wordings,
+            "rationales_used": budget.used,
+            "rationales_left": budget.left,
+        },
+    }
+
+
+def _card_json(card: leases.Card, names: dict[int, str]) -> dict[str, Any]:
+    return post_json(card.post) | {
+        "reason": card.reason,
+        "wants_rationale": card.wants_rationale,
+        "suggestion": card.suggestion
+        and {
+            "labels": [names[pk] for pk in card.suggestion.classes],
+            "rationales": card.suggested_spans,
+            "confidence": card.suggestion.confidence,
+            "by": card.suggestion.by,
+        },
+    }
+
+
+class Next(ProjectView):
+    writes = Role.ANNOTATOR
+
+    @extend_schema(request=TakeSerializer, responses=HandSerializer)
+    def post(self, request: Request, project: str) -> Response:
+        """Lease the next posts for ten minutes. Asking again gives the same ones."""
+        hand = leases.take(self.member, self.body(TakeSerializer)["count"])
+        return Response(hand_json(self.member, hand, classes.names(self.project)))
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, project: str) -> Response:
+        """Give back the posts you hold."""
+        leases.release(self.member)
+        return Response(status=204)
+
+
+class Annotations(ProjectView):
+    writes = Role.ANNOTATOR
+
+    @extend_schema(request=AnswerSerializer, responses={201: SavedSerializer})
+    def post(self, request: Request, project: str) -> Response:
+        """Save or edit your annotation of a post, and get the next posts in the same request."""
+        answer = self.body(AnswerSerializer)
+        count = answer.pop("next")
+        post = access.post(self.project, answer.pop("post"))
+        chosen = classes.named(self.project, answer.pop("labels"))
+        names = classes.names(self.project)
+        with transaction.atomic():
+            saved = saving.save(self.member, post, chosen, answer.pop("rationales"), **answer)
+            hand = leases.take(self.member, count) if count else None
+        body = {"annotation": annotation_json(saved, names)}
+        if hand:
+            body["next"] = hand_json(self.member, hand, names)
+        return Response(body, status=201)
+
+
+class OwnAnnotation(ProjectView):
+    writes = Role.ANNOTATOR
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, project: str, post: str) -> Response:
+        """Withdraw your annotation of a post."""
+        saving.withdraw(self.member, access.post(self.project, post))
+        return Response(status=204)
+
+
+class Flags(ProjectView):
+    writes = Role.ANNOTATOR
+
+    @extend_schema(request=FlagSerializer, responses={201: FlagSerializer})
+    def post(self, request: Request, project: str) -> Response:
+        """Ask a reviewer to look at a post."""
+        fields = self.body(FlagSerializer)
+        saving.flag(self.member, access.post(self.project, fields["post"]), fields["comment"])
+        return Response(fields, status=201)

@@ -1,0 +1,29 @@
+from collections.abc import Iterator
+from typing import Any
+
+from rest_framework import exceptions, views
+from rest_framework.response import Response
+
+from jobs.problem import Problem
+
+
+def handle(error: Exception, context: dict[str, Any]) -> Response | None:
+    """Every error is `{"detail": "one line"}`. Invalid fields add `fields`, by name."""
+    if isinstance(error, Problem):
+        return Response({"detail": str(error)}, status=400)
+    if isinstance(error, exceptions.ValidationError):
+        detail = " ".join(_sentences(error.detail))
+        return Response({"detail": detail, "fields": error.detail}, status=400)
+    return views.exception_handler(error, context)
+
+
+def _sentences(detail: Any, path: str = "") -> Iterator[str]:
+    if isinstance(detail, dict):
+        for field, inner in detail.items():
+            named = field != "non_field_errors"
+            yield from _sentences(inner, f"{path}.{field}".lstrip(".") if named else path)
+    elif isinstance(detail, list):
+        for inner in detail:
+            yield from _sentences(inner, path)
+    else:
+        yield f"{path}: {detail}" if path else str(detail)

@@ -1,0 +1,45 @@
+from typing import TYPE_CHECKING, Any
+
+from django.db import models
+from django.db.models.lookups import Contains
+
+if TYPE_CHECKING:
+    _Field = models.Field[Any, Any]
+else:
+    _Field = models.Field
+
+
+class IntegersField(_Field):
+    """A tuple of integers, such as class ids, stored as ",3,7,".
+
+    Unlike JSON it can be indexed, grouped by and searched (`classes__has=3`) in the same way on
+    SQLite and PostgreSQL, and unlike a join table it is written with its row.
+    """
+
+    def get_internal_type(self) -> str:
+        return "TextField"
+
+    def get_prep_value(self, value: Any) -> str | None:
+        return None if value is None else "," + "".join(f"{number}," for number in value)
+
+    def from_db_value(self, value: str | None, *_: Any) -> tuple[int, ...] | None:
+        return self.to_python(value)
+
+    def to_python(self, value: Any) -> tuple[int, ...] | None:
+        if isinstance(value, str):
+            return tuple(map(int, value.split(",")[1:-1]))
+        return None if value is None else tuple(value)
+
+    def value_to_string(self, obj: models.Model) -> Any:
+        return self.get_prep_value(self.value_from_object(obj))
+
+
+@IntegersField.register_lookup
+class Has(Contains):
+    lookup_name = "has"
+
+    def __init__(self, lhs: Any, rhs: int) -> None:
+        super().__init__(lhs, f",{int(rhs)},")
+
+    def get_rhs_op(self, connection: Any, rhs: str) -> str:
+        return connection.operators["contains"] % rhs

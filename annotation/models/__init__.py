@@ -1,0 +1,23 @@
+from annotation.models.accounts import ApiToken, Invitation, SignInLink
+from annotation.models.opinions import Annotation, Flag, Label, QueueItem
+from annotation.models.posts import Import, Post, Split, Wording
+from annotation.models.projects import Member, PostClass, Project, Role, Tally
+
+__all__ = [
+    "Annotation",
+    "ApiToken",
+    "Flag",
+    "Import",
+    "Invitation",
+    "Label",
+    "Member",
+    "Post",
+    "PostClass",
+    "Project",
+    "QueueItem",
+    "Role",
+    "SignInLink",
+    "Split",
+    "Tally",
+    "Wording",
+]

@@ -1,0 +1,85 @@
+from django.contrib.auth.models import User
+from django.db import models
+from django.utils import timezone
+
+from annotation.models.projects import Project
+from annotation.words import Tokens
+from jobs.models import Job
+
+
+class Split(models.TextChoices):
+    """In order of precedence, when reposts of one text arrive with different splits."""
+
+    TRAIN = "train"
+    VALID = "valid"
+    TEST = "test"
+
+
+class Import(models.Model):
+    """One file's arrival. Its posts and annotations point here."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="imports")
+    name = models.CharField(max_length=255)
+    file = models.FileField(upload_to="uploads", blank=True, help_text="Kept until it is read.")
+    options = models.JSONField(default=dict)
+    report = models.JSONField(default=dict)
+    job = models.OneToOneField(Job, models.SET_NULL, null=True, related_name="+")
+    created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Wording(models.Model):
+    """A distinct text. Its reposts share one label, vector, prediction and place in the queue."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="wordings")
+    digest = models.BigIntegerField(help_text="Of the tokens. Also serves as a random order.")
+    joined_tokens = models.TextField()
+    split = models.CharField(max_length=5, choices=Split)
+    split_given = models.BooleanField(default=False, help_text="By a file, not drawn by Tocsin.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "digest"], name="wording_once")]
+        indexes = [models.Index(fields=["project", "split", "digest"])]
+
+    def __str__(self) -> str:
+        return self.joined_tokens
+
+    @property
+    def tokens(self) -> Tokens:
+        return tuple(self.joined_tokens.split())
+
+    @property
+    def held_out(self) -> bool:
+        return self.split != Split.TRAIN
+
+
+class Post(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="posts", db_index=False)
+    external_id = models.CharField(max_length=255, help_text="The `id` in files and in the API.")
+    text = models.TextField(help_text="Exactly as it came.")
+    wording = models.ForeignKey(Wording, models.CASCADE, related_name="posts")
+    created_at = models.DateTimeField(null=True, help_text="When it was posted, if known.")
+    author = models.TextField(blank=True)
+    repost_of_author = models.TextField(blank=True)
+    language = models.TextField(blank=True)
+    split = models.CharField(max_length=5, choices=Split, blank=True, help_text="As its file said.")
+    metadata = models.JSONField(default=dict)
+    source = models.ForeignKey(Import, models.SET_NULL, null=True, related_name="posts")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "external_id"], name="post_id_once")
+        ]
+        indexes = [
+            models.Index(fields=["project", "id"]),
+            models.Index(fields=["project", "created_at", "wording"]),
+        ]
+
+    def __str__(self) -> str:
+        return self.external_id

@@ -1,0 +1,193 @@
+"""Saving, editing and withdrawing a person's annotations, and flagging posts."""
+
+from collections.abc import Collection, Sequence
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import F, Min
+
+from annotation import leases, queue, settling, words
+from annotation.models import Annotation, Flag, Member, Post, PostClass, Project, QueueItem, Role
+from jobs import service as jobs
+from jobs.problem import Problem
+
+LABELS_PER_REFIT = 3
+MOST_IN_BULK = 5000
+
+
+@transaction.atomic
+def save(
+    member: Member,
+    post: Post,
+    classes: Sequence[PostClass],
+    spans: Sequence[Sequence[int]] | None = None,
+    *,
+    priority: str = "",
+    ruling: bool = False,
+    key: UUID | None = None,
+    seconds: float | None = None,
+) -> Annotation:
+    """Record an opinion, in place of this person's earlier one. No classes at all is a skip.
+
+    Saving the same answer or the same `key` again changes nothing.
+    """
+    project = member.project
+    class_ids = _checked_ids(project, classes)
+    spans = [list(span) for span in words.checked_spans(post.text, spans)] if spans else spans
+    if spans and not class_ids:
+        raise Problem("A rationale needs a class to justify. Choose one.")
+    if ruling and not member.may(Role.REVIEWER):
+        raise Problem("Only a reviewer or a manager can settle a post.")
+
+    revision = settling.lock(project).revision
+    if key and (replayed := Annotation.objects.filter(key=key).first()):
+        if replayed.annotator_id != member.user_id or replayed.post_id != post.pk:
+            raise Problem("That key belongs to another annotation. Make a new one for each save.")
+        return replayed
+    answer = {"classes": class_ids, "spans": spans, "priority": priority, "ruling": ruling}
+    own = Annotation.objects.filter(wording=post.wording_id, annotator=member.user, current=True)
+    earlier = own.first()
+    if earlier:
+        same = all(getattr(earlier, field) == value for field, value in answer.items())
+        if same and earlier.post_id == post.pk and not ruling:
+            return earlier
+        own.update(current=False)
+
+    items = list(QueueItem.objects.filter(wording=post.wording_id).select_related("wording"))
+    held = next((item for item in items if item.holder_id == member.user_id), None)
+    accepted = held is not None and _as_suggested(project, held, post, class_ids, spans)
+    annotation = Annotation.objects.create(
+        project=project,
+        post=post,
+        wording_id=post.wording_id,
+        annotator=member.user,
+        origin=Annotation.Origin.ACCEPTED if accepted else Annotation.Origin.TYPED,
+        key=key,
+        seconds=seconds,
+        **answer,
+    )
+    had_opinion = bool(earlier and earlier.classes)
+    _count_saves(member, bool(class_ids) - had_opinion)
+    if ruling and class_ids:
+        QueueItem.objects.filter(wording=post.wording_id).delete()
+    elif class_ids and not had_opinion:
+        _fill_slot(items, held)
+    elif held:
+        QueueItem.objects.filter(pk=held.pk).update(holder=None, held_until=None)
+    if had_opinion and not class_ids:
+        _ask_again(project, post)
+    settling.settle(project, [post.wording_id])
+    if project.tally.revision // LABELS_PER_REFIT > revision // LABELS_PER_REFIT:
+        jobs.announce("labels changed", project.pk)
+    return annotation
+
+
+@transaction.atomic
+def withdraw(member: Member, post: Post) -> None:
+    """Undo: the annotation goes into the history, and the post back into the queue."""
+    project = member.project
+    settling.lock(project)
+    own = Annotation.objects.filter(wording=post.wording_id, annotator=member.user, current=True)
+    if earlier := own.first():
+        own.update(current=False)
+        if earlier.classes:
+            _count_saves(member, -1)
+            _ask_again(project, post)
+        settling.settle(project, [post.wording_id])
+        jobs.announce("labels changed", project.pk)
+
+
+@transaction.atomic
+def label_all(member: Member, wording_ids: Collection[int], classes: Sequence[PostClass]) -> int:
+    """A reviewer's ruling on many posts at once. Rationales that agree with it are kept."""
+    project = member.project
+    class_ids = _checked_ids(project, classes)
+    if not class_ids:
+        raise Problem("Choose the class that these posts should have.")
+    if len(wording_ids) > MOST_IN_BULK:
+        raise Problem(f"Label at most {MOST_IN_BULK:,} posts at once. Narrow the filter.")
+    settling.lock(project)
+    posts = project.posts.filter(wording__in=wording_ids)
+    first_posts = dict(posts.values_list("wording").annotate(Min("pk")))
+    own = project.annotations.filter(wording__in=first_posts, annotator=member.user, current=True)
+    earlier = {each.wording_id: each for each in own.exclude(classes=())}
+    own.update(current=False)
+    rulings = []
+    for wording_id, post_id in first_posts.items():
+        ruling = Annotation(project=project, wording_id=wording_id, post_id=post_id, ruling=True)
+        ruling.annotator, ruling.classes = member.user, class_ids
+        if (before := earlier.get(wording_id)) and before.classes == class_ids:
+            ruling.post_id, ruling.spans = before.post_id, before.spans
+        rulings.append(ruling)
+    Annotation.objects.bulk_create(rulings)
+    _count_saves(member, len(rulings) - len(earlier))
+    project.queue.filter(wording__in=first_posts).delete()
+    settling.settle(project, first_posts)
+    jobs.announce("labels changed", project.pk)
+    return len(rulings)
+
+
+def flag(member: Member, post: Post, comment: str = "") -> Flag:
+    raised, _ = Flag.objects.update_or_create(
+        project=member.project,
+        post=post,
+        raised_by=member.user,
+        resolved=False,
+        defaults={"comment": comment},
+    )
+    return raised
+
+
+def resolve_flags(post: Post) -> None:
+    Flag.objects.filter(post__wording=post.wording_id).update(resolved=True)
+
+
+def _checked_ids(project: Project, classes: Sequence[PostClass]) -> tuple[int, ...]:
+    class_ids = tuple(sorted({each.pk for each in classes}))
+    if len(class_ids) > 1 and not project.multi_label:
+        raise Problem(f"A post in {project} has one class. Choose one.")
+    for each in classes:
+        if each.retired:
+            raise Problem(f"The class “{each}” has been retired. Choose another.")
+    return class_ids
+
+
+def _as_suggested(
+    project: Project,
+    item: QueueItem,
+    post: Post,
+    class_ids: tuple[int, ...],
+    spans: Sequence[Sequence[int]] | None,
+) -> bool:
+    if not leases.card(project, item).suggestion or class_ids != item.suggested_classes:
+        return False
+    return spans is None or settling.token_indices(post.text, spans) == item.suggested_rationale
+
+
+def _count_saves(member: Member, more: int) -> None:
+    if more:
+        Member.objects.filter(pk=member.pk).update(saves=F("saves") + more)
+        member.saves += more
+
+
+def _fill_slot(items: Sequence[QueueItem], held: QueueItem | None) -> None:
+    """One opinion fewer is wanted. Those still wanted outlive refills, and come first."""
+    filled = held or next((item for item in items if item.holder_id is None), None)
+    if filled:
+        QueueItem.objects.filter(pk=filled.pk).delete()
+    if rest := [item.pk for item in items if item is not filled]:
+        QueueItem.objects.filter(pk__in=rest).update(pinned=True, rank=queue.SECOND_OPINION)
+
+
+def _ask_again(project: Project, post: Post) -> None:
+    slots = QueueItem.objects.filter(wording=post.wording_id).values_list("slot", flat=True)
+    if slots or not settling.opinions(project).filter(wording=post.wording_id).exists():
+        project.queue.create(
+            wording_id=post.wording_id,
+            post=post,
+            slot=max(slots, default=-1) + 1,
+            rank=queue.SECOND_OPINION,
+            pinned=True,
+            reason="An earlier answer was withdrawn.",
+            wants_rationale=queue.budget(project).left > 0,
+        )

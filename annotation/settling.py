@@ -1,0 +1,129 @@
+"""The one rule that turns opinions into the label that models train on.
+
+1. The latest ruling by a reviewer stands.
+2. Otherwise the classes that most people gave win, and a tie goes to the latest. With several
+   classes a post, each class that half of the people gave is kept.
+3. The rationale is the words marked by at least half of those who gave the winning classes and
+   were asked for one.
+
+Skips, and the annotations of members whom a manager left out, are not opinions.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+
+from annotation import words
+from annotation.models import Annotation, Label, Member, Project, Tally
+
+BATCH = 2000
+
+
+class Opinion(NamedTuple):
+    classes: tuple[int, ...]
+    rationale: tuple[int, ...] | None = None
+    ruling: bool = False
+
+
+class Verdict(NamedTuple):
+    classes: tuple[int, ...]
+    rationale: tuple[int, ...] | None
+    disputed: bool
+
+
+def verdict(opinions: Sequence[Opinion], multi_label: bool = False) -> Verdict:
+    """Settle one or more opinions, oldest first."""
+    ruling = next((each for each in reversed(opinions) if each.ruling), None)
+    if ruling and ruling.rationale is not None:
+        return Verdict(ruling.classes, ruling.rationale, disputed=False)
+    votes = Counter(each.classes for each in reversed(opinions))
+    classes = ruling.classes if ruling else votes.most_common(1)[0][0]
+    if multi_label and not ruling:
+        classes = _by_half([each.classes for each in opinions]) or classes
+    marked = [
+        each.rationale
+        for each in opinions
+        if each.rationale is not None and set(each.classes) & set(classes)
+    ]
+    # Three people who marked three different phrases did not say that no word matters.
+    rationale = (_by_half(marked) or marked[-1]) if marked else None
+    return Verdict(classes, rationale, disputed=len(votes) > 1 and not ruling)
+
+
+def opinions(project: Project) -> QuerySet[Annotation]:
+    """The annotations that count."""
+    left_out = Member.objects.filter(project=project, counted=False).values("user_id")
+    current = Annotation.objects.filter(current=True).exclude(classes=())
+    return current.exclude(annotator__in=left_out)
+
+
+def token_indices(text: str, spans: Sequence[Sequence[int]] | None) -> tuple[int, ...] | None:
+    return None if spans is None else words.overlapping(words.read_words(text), spans)
+
+
+@transaction.atomic(savepoint=False)
+def settle(project: Project, wording_ids: Collection[int]) -> int:
+    """Bring these wordings' labels in line with their opinions. Returns how many changed."""
+    ids = sorted(wording_ids)
+    return sum(_settle(project, ids[at : at + BATCH]) for at in range(0, len(ids), BATCH))
+
+
+def lock(project: Project) -> Tally:
+    """Take the project's turn to write labels and leases, until the transaction ends.
+
+    SQLite has one writer anyway. On PostgreSQL this keeps two saves from each settling a wording
+    without the other's opinion, and two people from leasing one post.
+    """
+    project.tally = Tally.objects.select_for_update().get(pk=project.pk)
+    return project.tally
+
+
+def _settle(project: Project, ids: Sequence[int]) -> int:
+    tally = lock(project)
+    held: defaultdict[int, list[Opinion]] = defaultdict(list)
+    rows = opinions(project).filter(wording_id__in=ids).order_by("pk")
+    for wording_id, classes, spans, ruling, text in rows.values_list(
+        "wording_id", "classes", "spans", "ruling", "post__text"
+    ):
+        held[wording_id].append(Opinion(classes, token_indices(text, spans), ruling))
+    stored = Label.objects.filter(pk__in=ids).values_list("pk", *Verdict._fields)
+    old = {row[0]: Verdict(*row[1:]) for row in stored}
+    new = {pk: verdict(each, project.multi_label) for pk, each in held.items()}
+
+    gone = old.keys() - new.keys()
+    changed = [
+        Label(wording_id=pk, project=project, **each._asdict())
+        for pk, each in new.items()
+        if each != old.get(pk)
+    ]
+    if gone:
+        Label.objects.filter(pk__in=gone).delete()
+    if changed:
+        Label.objects.bulk_create(
+            changed,
+            update_conflicts=True,
+            unique_fields=["wording"],
+            update_fields=[*Verdict._fields, "updated_at"],
+        )
+    if gone or changed:
+        growth = {
+            "labels": len(new) - len(old),
+            "rationales": _with_rationale(new.values()) - _with_rationale(old.values()),
+            "revision": len(gone) + len(changed),
+        }
+        Tally.objects.filter(pk=tally.pk).update(**{k: F(k) + by for k, by in growth.items()})
+        for field, by in growth.items():
+            setattr(tally, field, getattr(tally, field) + by)
+    return len(gone) + len(changed)
+
+
+def _by_half(choices: Sequence[tuple[int, ...]]) -> tuple[int, ...]:
+    counts = Counter(item for choice in choices for item in choice)
+    return tuple(sorted(item for item, count in counts.items() if 2 * count >= len(choices)))
+
+
+def _with_rationale(verdicts: Collection[Verdict]) -> int:
+    return sum(each.rationale is not None for each in verdicts)

@@ -1,0 +1,159 @@
+"""Runs a job exactly once at a time, in a worker or in the command that asked for it.
+
+A handler is `handler(job, report) -> dict | None`. It may be run again after a crash, so it must
+be idempotent. `report(stage, share)` publishes its progress, and raises if it should stop.
+"""
+
+import logging
+import os
+import socket
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.conf import settings
+from django.db import DatabaseError, IntegrityError, connection, transaction
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from jobs import service
+from jobs.models import HEARTBEAT, Job, last_sign_of_life
+from jobs.problem import Problem
+
+log = logging.getLogger(__name__)
+
+Report = Callable[[str, float], None]
+MOST_ATTEMPTS = 3
+SECONDS_BETWEEN_REPORTS = 0.5
+
+
+class Cancelled(Exception):
+    pass
+
+
+def silent(stage: str, share: float) -> None:
+    """The report of work that nobody watches."""
+
+
+def run(job_id: int, echo: Report = silent) -> None:
+    """Run a waiting job. A repeated message, or one for a job that must wait, does nothing."""
+    waiting = Job.objects.filter(pk=job_id, state="queued")
+    if _change_state(waiting, attempts=F("attempts") + 1, **_starting()):
+        _execute(Job.objects.get(pk=job_id), echo)
+
+
+def run_here(kind: str, project_id: int, echo: Report, **params: Any) -> Job:
+    """Do a job in this process, after any of its kind that is under way, and wait for its end."""
+    while True:
+        try:
+            with transaction.atomic():
+                job = Job.objects.create(
+                    kind=kind,
+                    project_id=project_id,
+                    params=params,
+                    attempts=MOST_ATTEMPTS,  # if this process is killed, nobody waits for a retry
+                    **_starting(),
+                )
+            break
+        except IntegrityError:
+            echo(f"Waiting for the {kind} job that is under way", 0)
+            time.sleep(1)
+            recover()
+    _execute(job, echo)
+    job.refresh_from_db()
+    if job.state != "done":
+        raise Problem(job.error or f"The {kind} job was cancelled.")
+    return job
+
+
+def recover(dead_pid: int | None = None) -> None:
+    """Queue again the jobs whose process died, unless they keep killing it.
+
+    A supervisor that saw a process end names it, which spares the wait for its heartbeat to age.
+    """
+    silent_for_long = Q(heartbeat_at__lt=last_sign_of_life())
+    gone = Q(process=_process_name(dead_pid)) if dead_pid else silent_for_long
+    dead = Job.objects.filter(gone, state="running")
+    for job in dead:
+        row = dead.filter(pk=job.pk, attempts=job.attempts)
+        if job.attempts >= MOST_ATTEMPTS:
+            cause = "The process that ran this job stopped. If it ran out of memory, free some."
+            row.update(state="failed", error=cause, finished_at=timezone.now())
+        elif job.cancelling or not _change_state(row, state="queued", progress=0, stage=""):
+            row.update(state="cancelled", finished_at=timezone.now())
+
+
+@contextmanager
+def repeating(action: Callable[[], object]) -> Iterator[None]:
+    """Call `action` from a thread at every heartbeat, for as long as the block runs."""
+    stop = threading.Event()
+
+    def repeat() -> None:
+        while not stop.wait(HEARTBEAT.total_seconds()):
+            try:
+                action()
+            except DatabaseError as error:
+                log.warning("A heartbeat did not reach the database: %s", error)
+                connection.close()
+        connection.close()
+
+    threading.Thread(target=repeat, daemon=True).start()
+    try:
+        yield
+    finally:
+        stop.set()
+
+
+def _process_name(pid: int) -> str:
+    return f"{socket.gethostname()}:{pid}"
+
+
+def _starting() -> dict[str, Any]:
+    now, process = timezone.now(), _process_name(os.getpid())
+    return {"state": "running", "started_at": now, "heartbeat_at": now, "process": process}
+
+
+def _change_state(rows: QuerySet[Job], **values: Any) -> bool:
+    """False if the row has moved on, or if another job for the same work is in that state."""
+    try:
+        with transaction.atomic():
+            return bool(rows.update(**values))
+    except IntegrityError:
+        return False
+
+
+def _execute(job: Job, echo: Report) -> None:
+    # `attempts` fences off a process that was taken for dead: its writes match no row.
+    mine = Job.objects.filter(pk=job.pk, state="running", attempts=job.attempts)
+    last_stage, last_time = "", 0.0
+
+    def report(stage: str, share: float) -> None:
+        nonlocal last_stage, last_time
+        echo(stage, share)
+        if stage != last_stage or time.monotonic() - last_time > SECONDS_BETWEEN_REPORTS:
+            last_stage, last_time = stage, time.monotonic()
+            if not mine.filter(cancelling=False).update(stage=stage[:200], progress=share):
+                raise Cancelled
+
+    outcome: dict[str, Any] = {"state": "cancelled"}  # which also stands after Ctrl-C
+    try:
+        with repeating(lambda: mine.update(heartbeat_at=timezone.now())):
+            result = import_string(settings.JOBS[job.kind][1])(job, report)
+        outcome = {"state": "done", "progress": 1, "result": result or {}}
+    except Cancelled:
+        pass
+    except Problem as problem:
+        outcome = {"state": "failed", "error": str(problem)}
+    except Exception as error:
+        log.exception("The %s failed", job)
+        cause = f"{type(error).__name__}: {error}".splitlines()[0]
+        outcome = {"state": "failed", "error": f"Something unexpected went wrong ({cause})."}
+    finally:
+        mine.update(finished_at=timezone.now(), **outcome)
+        same_work = Job.objects.filter(kind=job.kind, project_id=job.project_id, key=job.key)
+        same_work.filter(pk__lt=job.pk).exclude(state__in=Job.ACTIVE).delete()
+        for waiting in same_work.filter(state="queued"):
+            service.send(waiting)  # its own message may have come while this one ran

@@ -1,0 +1,1 @@
+"""The REST API for trainings, model versions and predictions."""

@@ -1,0 +1,103 @@
+from pathlib import Path
+
+import numpy as np
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from annotation.fields import IntegersField
+from annotation.models import Project, Wording
+from learning.interface import Floats
+
+
+class ModelVersion(models.Model):
+    """One trained model, with all that is needed to say how it came about."""
+
+    class Origin(models.TextChoices):
+        REQUESTED = "requested"
+        AUTOMATIC = "automatic"
+        IMPORTED = "imported"  # later trainings start from it
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="versions")
+    number = models.PositiveIntegerField()
+    kind = models.CharField(max_length=20, help_text="The learner: fac-bert, quick and so on.")
+    origin = models.CharField(max_length=10, choices=Origin)
+    live = models.BooleanField(default=False)
+    stopgap = models.BooleanField(default=False, help_text="Live only until FAC-BERT is trained.")
+    note = models.TextField(blank=True, help_text="Why it did or did not go live.")
+    folder = models.CharField(max_length=40, blank=True, help_text="Blank once its files are gone.")
+    class_ids = IntegersField(help_text="The class behind each of the model's outputs.")
+    settings = models.JSONField(default=dict, help_text="The encoder, the seed and the rest.")
+    data = models.JSONField(default=dict, help_text="What it learned from: counts and a hash.")
+    revision = models.IntegerField(help_text="The project's label revision when it was trained.")
+    scores = models.JSONField(default=dict, help_text="By split, where that had labels.")
+    seconds = models.FloatField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-number"]
+        constraints = [
+            models.UniqueConstraint(fields=["project", "number"], name="version_number_once"),
+            models.UniqueConstraint(fields=["project"], condition=Q(live=True), name="one_live"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.kind} v{self.number}"
+
+    @property
+    def path(self) -> Path:
+        return models_folder() / self.folder
+
+
+def models_folder() -> Path:
+    return Path(settings.MEDIA_ROOT) / "models"
+
+
+class Prediction(models.Model):
+    """The latest reading of a wording. It names its version until a newer one replaces it."""
+
+    wording = models.OneToOneField(
+        Wording, models.CASCADE, primary_key=True, related_name="prediction"
+    )
+    project = models.ForeignKey(Project, models.CASCADE, related_name="predictions", db_index=False)
+    version = models.ForeignKey(ModelVersion, models.CASCADE, related_name="+", db_index=False)
+    basis = models.BigIntegerField(help_text="Changes with the version, and when classes merge.")
+    classes = IntegersField(help_text="Class ids, the likeliest first.")
+    confidence = models.FloatField()
+    scores = models.JSONField(help_text="The probability of each class, by id.")
+    rationale = IntegersField(null=True, help_text="Token indices.")
+    packed_attention = models.BinaryField(null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["project", "classes", "confidence"]),
+            models.Index(fields=["project", "confidence"]),
+        ]
+
+    def __str__(self) -> str:
+        return f"prediction for wording {self.pk}"
+
+    @property
+    def attention(self) -> Floats | None:
+        """A weight per token."""
+        return None if self.packed_attention is None else unpack(self.packed_attention)
+
+
+class Vector(models.Model):
+    """A wording as the frozen encoder sees it."""
+
+    wording = models.OneToOneField(Wording, models.CASCADE, primary_key=True, related_name="vector")
+    encoder = models.CharField(max_length=300)
+    packed = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"vector of wording {self.pk}"
+
+
+def pack(values: Floats) -> bytes:
+    return values.astype("<f2").tobytes()
+
+
+def unpack(packed: bytes | memoryview) -> Floats:
+    return np.frombuffer(packed, dtype="<f2").astype(np.float32)

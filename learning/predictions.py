@@ -1,0 +1,108 @@
+"""Stored predictions: making the missing ones, and turning them into offsets in a post."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+from django.db.models import Exists, OuterRef, QuerySet
+
+from annotation import words
+from annotation.models import Wording
+from jobs.runner import Report, silent
+from learning.models import Prediction, pack
+from learning.serving import Served
+
+BATCH = 1024
+_WRITTEN = ["version", "basis", "classes", "confidence", "scores", "rationale", "packed_attention"]
+
+
+def stale(served: Served, wordings: QuerySet[Wording]) -> QuerySet[Wording]:
+    """Those of the wordings that this model has not read."""
+    fresh = Prediction.objects.filter(pk=OuterRef("pk"), basis=served.basis)
+    return wordings.filter(~Exists(fresh))
+
+
+def ensure(served: Served, wordings: QuerySet[Wording], report: Report = silent) -> int:
+    """Store the live model's predictions where they are missing. Returns how many were."""
+    pending = list(stale(served, wordings).order_by("-pk").values_list("pk", flat=True))
+    for start in range(0, len(pending), BATCH):
+        report(f"Reading {len(pending):,} posts with {served.version}", start / len(pending))
+        store(served, list(Wording.objects.filter(pk__in=pending[start : start + BATCH])))
+    return len(pending)
+
+
+def of(served: Served, wordings: Sequence[Wording]) -> dict[int, Prediction]:
+    """This model's predictions for a few wordings, by id, whether they are stored yet or not."""
+    stored = Prediction.objects.filter(pk__in=[each.pk for each in wordings], basis=served.basis)
+    found = {prediction.pk: prediction for prediction in stored}
+    missing = [each for each in wordings if each.pk not in found]
+    made = unstored(served, [each.tokens for each in missing])
+    return found | {each.pk: prediction for each, prediction in zip(missing, made, strict=True)}
+
+
+def store(served: Served, wordings: Sequence[Wording]) -> None:
+    made = unstored(served, [each.tokens for each in wordings])
+    for prediction, wording in zip(made, wordings, strict=True):
+        prediction.wording_id = wording.pk
+    Prediction.objects.bulk_create(
+        made, update_conflicts=True, unique_fields=["wording"], update_fields=_WRITTEN
+    )
+
+
+def unstored(served: Served, texts: Sequence[words.Tokens]) -> list[Prediction]:
+    ids = [each.pk for each in served.classes]
+    return [
+        Prediction(
+            project_id=served.version.project_id,
+            version=served.version,
+            basis=served.basis,
+            classes=tuple(ids[index] for index in reading.classes),
+            confidence=float(reading.scores[reading.classes[0]]),
+            scores={
+                str(pk): round(p, 6) for pk, p in zip(ids, reading.scores.tolist(), strict=True)
+            },
+            rationale=reading.rationale,
+            packed_attention=None if reading.attention is None else pack(reading.attention),
+        )
+        for reading in served.read(texts)
+    ]
+
+
+def as_json(
+    prediction: Prediction, text: str, names: dict[int, str], multi_label: bool
+) -> dict[str, Any]:
+    """A prediction in Tocsin's JSON, with offsets into this post's own text."""
+    labels = list(dict.fromkeys(names[pk] for pk in prediction.classes))
+    return {
+        **({"labels": labels} if multi_label else {"label": labels[0]}),
+        "scores": {names[int(pk)]: score for pk, score in prediction.scores.items()},
+        "rationales": words.spans_of(text, prediction.rationale or ()),
+        "attention": _attention(prediction, text),
+        "model": prediction.version.number,
+    }
+
+
+def for_texts(served: Served, texts: Sequence[str], report: Report = silent) -> Iterator[dict]:
+    """Predictions in Tocsin's JSON, in order. Stores nothing, and reads each distinct text once."""
+    names = {each.pk: each.name for each in served.classes}
+    multi_label = served.version.project.multi_label
+    tokens = [words.tokens(text) for text in texts]
+    distinct = iter(dict.fromkeys(tokens))
+    known: dict[words.Tokens, Prediction] = {}
+    for done, (text, key) in enumerate(zip(texts, tokens, strict=True)):
+        if key not in known:
+            report(f"Reading {len(texts):,} posts with {served.version}", done / len(texts))
+            batch = list(islice(distinct, BATCH))
+            known.update(zip(batch, unstored(served, batch), strict=True))
+        yield as_json(known[key], text, names, multi_label)
+
+
+def _attention(prediction: Prediction, text: str) -> list[tuple[int, int, float]]:
+    """Every word of the text. Those that models do not read, such as links, weigh nothing."""
+    if (attention := prediction.attention) is None:
+        return []
+    weights = iter((attention / (attention.sum() or 1)).tolist())
+    return [
+        (start, end, round(next(weights), 5) if token else 0.0)
+        for start, end, token in words.split(text)
+    ]

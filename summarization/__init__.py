@@ -1,0 +1,1 @@
+"""Briefings: the few posts that cover what the rest say."""

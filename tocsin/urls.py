@@ -1,0 +1,15 @@
+from django.urls import include, path
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+
+from annotation.api.projects import Projects
+
+IN_PROJECT = "projects/<str:project>/"
+api = [
+    path("", SpectacularSwaggerSplitView.as_view(url_name="api:schema"), name="docs"),
+    path("schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("projects/", Projects.as_view(), name="projects"),
+    path(IN_PROJECT, include("annotation.api.urls")),
+    path(IN_PROJECT, include("learning.api.urls")),
+    path(IN_PROJECT, include("summarization.urls")),
+]
+urlpatterns = [path("api/", include((api, "api"))), path("", include("frontend.urls"))]
