@@ -7,8 +7,9 @@ from pathlib import Path
 def build(folder):
     """Write the encoder into the folder, whose path then serves as an encoder's name."""
     import torch
-    from transformers import BertConfig, BertModel, BertTokenizer
+    from transformers import BertConfig, BertModel, BertTokenizer, logging
 
+    logging.disable_progress_bar()
     folder = Path(folder)
     # Latin words are spelled out in pairs of letters; any other word is the unknown piece.
     letters = string.ascii_lowercase
@@ -27,5 +28,8 @@ def build(folder):
     )
     with torch.random.fork_rng():
         torch.manual_seed(0)
-        BertModel(config).save_pretrained(folder)
+        model = BertModel(config)
+    # As in a pretrained encoder, which piece it is counts for more than where it stands.
+    model.embeddings.position_embeddings.weight.data *= 0.1
+    model.save_pretrained(folder)
     return folder

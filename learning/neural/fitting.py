@@ -1,0 +1,171 @@
+"""The training loop that every kind of model and every phase shares."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from learning.calibration import indicators
+from learning.encoders.pieces import Cutter, Window, by_length, size
+from learning.interface import Example
+from learning.neural import network as equations
+from learning.neural import weights
+from learning.neural.network import Network
+
+_ENCODER_RATE, _HEAD_RATE = 2e-4, 2e-3
+_RATE_WIDTH = 384  # a wider encoder needs a rate that is lower in proportion
+_WARM_UP = 0.1
+_EPOCHS = 3
+_POSTS_PER_STEP = 32
+_FEWEST_STEPS, _MOST_STEPS = 60, 800
+_PIECES_PER_PASS = 2048  # bounds memory: a step on long posts is taken in several passes
+
+
+@dataclass(frozen=True)
+class Phase:
+    """A run of steps, and the weight of each loss in it."""
+
+    name: str
+    steps: int
+    classes: float = 0
+    tagging: float = 0
+    alignment: float = 0
+    contrast: float = 0
+    fixed_tagger: bool = False
+
+
+def steps_for(posts: int, epochs: int | None) -> int:
+    """Left to itself, it takes enough steps to learn from few posts, and bounded time on many."""
+    per_epoch = math.ceil(posts / _posts_per_step(posts))
+    if epochs:
+        return epochs * per_epoch
+    return min(max(_EPOCHS * per_epoch, _FEWEST_STEPS), _MOST_STEPS) if posts else 0
+
+
+def fit(
+    network: Network,
+    cutter: Cutter,
+    examples: Sequence[Example],
+    multi_label: bool,
+    phase: Phase,
+    random: np.random.Generator,
+    stepped: Callable[[], None],
+) -> None:
+    if not phase.steps:
+        return
+    network.to(weights.best_device()).train()
+    network.tagger.requires_grad_(not phase.fixed_tagger)
+    # Few of the pieces occur in the labelled posts, and moving only those would strand the rest.
+    network.encoder.get_input_embeddings().requires_grad_(False)
+    optimizer = _optimizer(network)
+    schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda n: _rate(n, phase.steps))
+    objective = _Objective(network, cutter, examples, multi_label, phase)
+    sizes = np.array([sum(map(size, cutter.windows(example.tokens))) for example in examples])
+
+    for members in islice(_batches(sizes, random), phase.steps):
+        for part in by_length(sizes[members].tolist(), _PIECES_PER_PASS):
+            loss = objective([examples[index] for index in members[part]])
+            (loss * len(part) / len(members)).backward()
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
+        optimizer.step()
+        optimizer.zero_grad()
+        schedule.step()
+        stepped()
+
+
+class _Objective:
+    def __init__(
+        self,
+        network: Network,
+        cutter: Cutter,
+        examples: Sequence[Example],
+        multi_label: bool,
+        phase: Phase,
+    ) -> None:
+        self.network, self.cutter, self.phase = network, cutter, phase
+        self.multi_label = multi_label
+        self.classes = network.head.out_features
+        counts = indicators([example.classes for example in examples], self.classes).sum(axis=0)
+        # The root of the inverse frequency: in full, one mislabelled rare post would sway a step.
+        rarity = counts.clip(1) ** -0.5
+        self.class_weights = self._tensor(rarity * counts.sum() / max(rarity @ counts, 1))
+
+    def __call__(self, examples: Sequence[Example]) -> Tensor:
+        phase = self.phase
+        words, real = self._read([self.cutter.windows(example.tokens) for example in examples])
+        attention = equations.attend(words["salience"], real)
+        logits = equations.pool(attention, words["evidence"])
+
+        truth = indicators([example.classes for example in examples], self.classes)
+        marked = indicators([example.rationale or () for example in examples], real.shape[1])
+        asked = self._tensor([[example.rationale is not None] for example in examples])
+        loss = (
+            phase.classes
+            * equations.class_loss(
+                logits, self._tensor(truth), self.class_weights, self.multi_label
+            )
+            + phase.tagging
+            * equations.tagging_loss(words["tags"], self._tensor(marked), asked * real)
+            + phase.alignment * equations.alignment_loss(attention, words["tags"], real)
+        )
+        if phase.contrast:
+            loss = loss + phase.contrast * self._contrast(examples, words["vectors"], real)
+        return loss
+
+    def _contrast(self, examples: Sequence[Example], vectors: Tensor, real: Tensor) -> Tensor:
+        snippets = {
+            row: tuple(example.tokens[index] for index in example.rationale)
+            for row, example in enumerate(examples)
+            if example.rationale
+        }
+        if not snippets:
+            return self._tensor(0)
+        short, short_real = self._read([self.cutter.windows(text) for text in snippets.values()])
+        return equations.contrastive_loss(
+            equations.pool(real, vectors)[list(snippets)],
+            equations.pool(short_real, short["vectors"]),
+        )
+
+    def _read(self, posts: Sequence[list[Window]]) -> tuple[dict[str, Tensor], Tensor]:
+        """The outputs as [posts, words, ...] with a post's windows joined, and the real words."""
+        batch = self.cutter.batch(list(chain.from_iterable(posts)))
+        lengths = np.array([sum(map(len, windows)) for windows in posts])
+        real = np.arange(lengths.max()) < lengths[:, None]
+        places = np.zeros(real.shape, np.int64)
+        places[real] = np.flatnonzero(batch.pooling.any(axis=2))
+        outputs = weights.forward(self.network, batch)
+        joined = {name: values.flatten(0, 1)[places] for name, values in outputs.items()}
+        return joined, self._tensor(real).bool()
+
+    def _tensor(self, values: object) -> Tensor:
+        return torch.from_numpy(np.asarray(values, np.float32)).to(self.network.head.weight.device)
+
+
+def _posts_per_step(posts: int) -> int:
+    return min(max(posts // 16, 8), _POSTS_PER_STEP)
+
+
+def _batches(sizes: np.ndarray, random: np.random.Generator) -> Iterator[np.ndarray]:
+    """Epoch after epoch of posts of similar length, which need next to no padding."""
+    count = math.ceil(len(sizes) / _posts_per_step(len(sizes)))
+    while True:
+        batches = np.array_split(np.argsort(sizes + random.uniform(0, 3, len(sizes))), count)
+        yield from (batches[index] for index in random.permutation(count))
+
+
+def _optimizer(network: Network) -> torch.optim.Optimizer:
+    heads = [p for name, p in network.named_parameters() if not name.startswith("encoder.")]
+    scale = _RATE_WIDTH / network.encoder.config.hidden_size
+    groups = [
+        {"params": list(network.encoder.parameters()), "lr": _ENCODER_RATE * scale},
+        {"params": heads, "lr": _HEAD_RATE},
+    ]
+    return torch.optim.AdamW(groups, fused=True)
+
+
+def _rate(step: int, steps: int) -> float:
+    return min((step + 1) / (_WARM_UP * steps + 1), (steps - step) / ((1 - _WARM_UP) * steps))

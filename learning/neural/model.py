@@ -1,0 +1,120 @@
+"""A trained model at work, without torch."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit, softmax
+
+from annotation.words import Tokens
+from jobs.problem import Problem
+from learning.encoders.pieces import Cutter
+from learning.encoders.runtime import Graph, Outputs, Runner, per_text
+from learning.interface import Floats, Reading
+from learning.metrics import only
+from learning.neural.card import Card
+from learning.neural.lexicon import Lexicon
+from learning.neural.settings import KINDS
+
+RATIONALES_TO_TAG = 10  # with fewer, the attention marks words better than the tagger does
+RATIONALES_TO_SUGGEST = 50
+
+
+class Glance(NamedTuple):
+    """What the networks make of a text, before the lexicon has its say."""
+
+    seen: Tokens  # the text as the deciding stage saw it
+    logits: Floats
+    attention: Floats
+    rationale: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Stages:
+    cutter: Cutter
+    runners: Sequence[Runner]
+    tags: bool  # whether the tagger has learned enough to be asked
+
+    def glance(self, texts: Sequence[Tokens]) -> list[Glance]:
+        first = self._glance(self.runners[0], texts)
+        if len(self.runners) == 1:
+            return first
+        second = self._glance(self.runners[1], [only(one.seen, one.rationale) for one in first])
+        return [
+            two._replace(rationale=one.rationale) for one, two in zip(first, second, strict=True)
+        ]
+
+    def _glance(self, runner: Runner, texts: Sequence[Tokens]) -> list[Glance]:
+        return list(map(self._pooled, texts, per_text(runner, self.cutter, texts)))
+
+    def _pooled(self, text: Tokens, words: Outputs) -> Glance:
+        attention = softmax(words["salience"])
+        chances = expit(words["tags"]) if self.tags else attention / attention.max()
+        rationale = likeliest_rationale(chances) if text else ()
+        return Glance(text, attention @ words["evidence"], attention[: len(text)], rationale)
+
+
+@dataclass(frozen=True)
+class NeuralModel:
+    card: Card
+    stages: Stages
+    lexicon: Lexicon
+
+    @property
+    def suggests_rationales(self) -> bool:
+        """Whether correcting its rationales is likely to be less work than marking them afresh."""
+        return self.card.rationales >= RATIONALES_TO_SUGGEST
+
+    def read(self, texts: Sequence[Tokens]) -> list[Reading]:
+        if not texts:
+            return []
+        distinct = list(dict.fromkeys(texts))
+        glances = self.stages.glance(distinct)
+        calibration = self.card.calibration
+        scores = calibration.scores(self.logits(glances))
+        readings = {
+            text: Reading(own, calibration.decide(own), glance.rationale, glance.attention)
+            for text, own, glance in zip(distinct, scores, glances, strict=True)
+        }
+        return [readings[text] for text in texts]
+
+    def logits(self, glances: Sequence[Glance]) -> Floats:
+        spelled = self.lexicon.logits([g.seen for g in glances], [g.attention for g in glances])
+        return spelled + np.reshape([glance.logits for glance in glances], spelled.shape)
+
+    def vectors(self, texts: Sequence[Tokens]) -> Floats:
+        """RACLC's unit vectors, which are close for posts that report the same thing."""
+        if not KINDS[self.card.kind].contrastive:
+            raise Problem(f"A {self.card.kind} model has no contrastive vectors. Train raclc.")
+        if not texts:
+            return self.vectors([()])[:0]
+        outputs = per_text(self.stages.runners[0], self.stages.cutter, texts)
+        sums = np.stack([words["vectors"].sum(axis=0) for words in outputs])
+        return sums / np.linalg.norm(sums, axis=1, keepdims=True)
+
+
+def load(folder: Path, gpu: bool = False) -> NeuralModel:
+    """With `gpu`, it uses one if there is one, and only then imports torch."""
+    card = Card.load(folder)
+    return NeuralModel(card, load_stages(folder, card, gpu), Lexicon.load(folder))
+
+
+def load_stages(folder: Path, card: Card, gpu: bool) -> Stages:
+    runners: list[Runner] = []
+    if gpu and shutil.which("nvidia-smi"):
+        from learning.neural import weights
+
+        if weights.best_device().type == "cuda":
+            runners = [weights.TorchRunner(weights.restore(folder, card, s)) for s in card.stages]
+    runners = runners or [Graph(folder / f"{stage}.onnx") for stage in card.stages]
+    return Stages(Cutter.load(folder), runners, tags=card.rationales >= RATIONALES_TO_TAG)
+
+
+def likeliest_rationale(chances: Floats) -> tuple[int, ...]:
+    """The words with the best expected F1, given each one's chance of being in the rationale."""
+    order = np.argsort(-chances, kind="stable")
+    expected = np.cumsum(chances[order]) / (np.arange(1, len(order) + 1) + chances.sum())
+    return tuple(sorted(order[: expected.argmax() + 1].tolist()))

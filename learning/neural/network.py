@@ -1,0 +1,101 @@
+"""The network and its losses, with the equations' numbers in Nguyen (2024).
+
+The class head is linear, so the logits of the attention-weighted sum of word vectors (6.3) are
+the attention-weighted sum of each word's own logits: its *evidence*. The network gives only
+figures per word, and so a post of several windows is pooled just like any other.
+"""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+_GRU_SIZE = 128
+_VECTOR_SIZE = 128
+_CONTRAST_TEMPERATURE = 0.05
+
+
+class Network(nn.Module):
+    def __init__(self, encoder: Any, classes: int, contrastive: bool) -> None:
+        super().__init__()
+        width = encoder.config.hidden_size
+        self.encoder = encoder
+        self.tagger = Tagger(width)
+        self.attention = nn.Sequential(
+            nn.Linear(width + 2 * _GRU_SIZE, _GRU_SIZE), nn.Tanh(), nn.Linear(_GRU_SIZE, 1)
+        )
+        self.dropout = nn.Dropout(0.1)
+        self.head = nn.Linear(width, classes)
+        self.contrast = nn.Linear(width, _VECTOR_SIZE) if contrastive else None
+
+    def forward(self, pieces: Tensor, mask: Tensor, pooling: Tensor) -> dict[str, Tensor]:
+        """Takes the fields of a Batch. Each output is [windows, words, ...]."""
+        words = pooling @ self.encoder(input_ids=pieces, attention_mask=mask).last_hidden_state
+        words = self.dropout(words)
+        context, tags = self.tagger(words, lengths=(pooling.sum(dim=2) > 0).sum(dim=1))
+        outputs = {
+            "tags": tags,  # the logit that the word is in the rationale
+            "salience": self.attention(torch.cat([words, context], dim=2))[..., 0],
+            "evidence": self.head(words),
+        }
+        return outputs | {"vectors": self.contrast(words)} if self.contrast else outputs
+
+
+class Tagger(nn.Module):
+    """A bidirectional GRU, as two of one direction so that neither reads padding first."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.rightward = nn.GRU(width, _GRU_SIZE, batch_first=True)
+        self.leftward = nn.GRU(width, _GRU_SIZE, batch_first=True)
+        self.output = nn.Linear(2 * _GRU_SIZE, 1)
+
+    def forward(self, words: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
+        places = torch.arange(words.shape[1], device=words.device)
+        mirror = (places[:, None] + places == lengths[:, None, None] - 1).to(words.dtype)
+        leftward = mirror @ self.leftward(mirror @ words)[0]
+        context = torch.cat([self.rightward(words)[0], leftward], dim=2)
+        return context, self.output(context)[..., 0]
+
+
+# Below, tensors are [posts, words, ...], and `real` is false on padding.
+
+
+def attend(salience: Tensor, real: Tensor) -> Tensor:
+    """Equation 6.2."""
+    return salience.masked_fill(~real, -torch.inf).softmax(dim=1)
+
+
+def pool(weights: Tensor, values: Tensor) -> Tensor:
+    """Equation 6.3."""
+    return (weights[..., None] * values).sum(dim=1)
+
+
+def tagging_loss(tags: Tensor, marked: Tensor, known: Tensor) -> Tensor:
+    """Equation 6.1, over the words that are `known`: those of the posts that have a rationale."""
+    losses = functional.binary_cross_entropy_with_logits(tags, marked, reduction="none")
+    return (losses * known).sum() / known.sum().clamp(min=1)
+
+
+def alignment_loss(attention: Tensor, tags: Tensor, real: Tensor) -> Tensor:
+    """Equation 6.4. It moves the attention, never the tagger's answer."""
+    return 1 - functional.cosine_similarity(attention, tags.detach().sigmoid() * real).mean()
+
+
+def class_loss(logits: Tensor, truth: Tensor, weights: Tensor, multi_label: bool) -> Tensor:
+    """The first term of equation 6.5, or its binary form if a post has several classes."""
+    if multi_label:
+        losses = functional.binary_cross_entropy_with_logits(
+            logits, truth, pos_weight=weights, reduction="none"
+        )
+        return losses.sum(dim=1).mean()
+    return functional.cross_entropy(logits, truth, weight=weights)
+
+
+def contrastive_loss(posts: Tensor, rationales: Tensor) -> Tensor:
+    """Equation 5.3: among all the vectors of a batch, each must find its other half."""
+    vectors = functional.normalize(torch.cat([posts, rationales]))
+    likeness = (vectors @ vectors.T / _CONTRAST_TEMPERATURE).fill_diagonal_(-torch.inf)
+    partners = torch.arange(len(vectors), device=vectors.device).roll(len(posts))
+    return functional.cross_entropy(likeness, partners)

@@ -1,0 +1,40 @@
+"""What a person may choose about a training."""
+
+import math
+from dataclasses import dataclass
+
+from jobs.problem import Problem
+from learning import encoders
+
+
+@dataclass(frozen=True)
+class Kind:
+    two_stages: bool = False  # a second network decides the class, from the rationale alone
+    contrastive: bool = False  # a head learns to put a post beside its rationale
+
+
+KINDS = {
+    "fac-bert": Kind(),
+    "bert2bert": Kind(two_stages=True),
+    "raclc": Kind(two_stages=True, contrastive=True),
+}
+SCHEDULES = ("joint", "two-phase")
+
+
+@dataclass(frozen=True)
+class Settings:
+    encoder: str = encoders.DEFAULT
+    seed: int = 0
+    epochs: int | None = None  # None chooses by the number of labels
+    alignment: float = 0.5  # λ, how hard FAC-BERT's attention is pulled toward its tagger
+    schedule: str = "joint"
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.seed < 2**32:
+            raise Problem(f"The seed is {self.seed}. Choose one from 0 to {2**32 - 1}.")
+        if self.epochs is not None and self.epochs < 1:
+            raise Problem(f"A training can't have {self.epochs} epochs. Choose 1 or more.")
+        if not 0 <= self.alignment < math.inf:
+            raise Problem(f"The alignment weight is {self.alignment}. Choose 0 or more.")
+        if self.schedule not in SCHEDULES:
+            raise Problem(f"There is no schedule {self.schedule}. Choose {' or '.join(SCHEDULES)}.")

@@ -1,0 +1,71 @@
+"""Saves and restores a network, and runs one in torch."""
+
+import json
+from pathlib import Path
+
+import torch
+import transformers
+from safetensors.torch import load_file, save_file
+
+from learning.encoders.export import export
+from learning.encoders.pieces import Batch, Cutter
+from learning.encoders.runtime import Outputs
+from learning.neural.card import CONFIG, FIRST, Card
+from learning.neural.network import Network
+from learning.neural.settings import KINDS
+
+
+def save(network: Network, cutter: Cutter, folder: Path, stage: str) -> None:
+    # The graph is made from the rounded weights, so that an import rebuilds the same graph.
+    save_file(network.cpu().half().state_dict(), folder / f"{stage}.safetensors")
+    export(network.float(), cutter, folder / f"{stage}.onnx")
+    (folder / CONFIG).write_text(network.encoder.config.to_json_string(use_diff=False))
+
+
+def blank(folder: Path, card: Card, stage: str) -> Network:
+    """A network of the saved one's shape."""
+    config = transformers.AutoConfig.for_model(**json.loads((folder / CONFIG).read_bytes()))
+    encoder = transformers.AutoModel.from_config(
+        config, trust_remote_code=False, dtype=torch.float32
+    )
+    return Network(encoder, len(card.classes), KINDS[card.kind].contrastive and stage == FIRST)
+
+
+def restore(folder: Path, card: Card, stage: str) -> Network:
+    network = blank(folder, card, stage)
+    network.load_state_dict(load_file(folder / f"{stage}.safetensors"))
+    return network.eval()
+
+
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def reduced_precision(device: torch.device) -> torch.autocast:
+    """Computes in bfloat16 where the hardware has it. Elsewhere it is emulated, and far slower."""
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = torch.cpu._is_avx512_bf16_supported()
+    return torch.autocast(device.type, torch.bfloat16, enabled=native)
+
+
+def forward(network: Network, batch: Batch) -> dict[str, torch.Tensor]:
+    device = network.head.weight.device
+    with reduced_precision(device):
+        outputs = network(*(torch.from_numpy(array).to(device) for array in batch))
+    return {name: values.float() for name, values in outputs.items()}
+
+
+class TorchRunner:
+    """Stands in for the ONNX graph, on a GPU or while a network is in training."""
+
+    pieces_per_batch = 8192
+    threads = 1
+
+    def __init__(self, network: Network) -> None:
+        self.network = network.to(best_device()).eval()
+
+    @torch.inference_mode()
+    def __call__(self, batch: Batch) -> Outputs:
+        return {name: values.cpu().numpy() for name, values in forward(self.network, batch).items()}
