@@ -65,6 +65,7 @@ JOBS = {
     "refit": ("quick", "learning.refit.run"),
     "import": ("bulk", "annotation.imports.run"),
     "score": ("bulk", "learning.scoring.run"),
+    "adopt": ("train", "learning.portable.run"),
     "train": ("train", "learning.training.run"),
 }
 # What an app sets off by `jobs.service.announce`, without knowing who listens.
@@ -111,10 +112,12 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "frontend.pages.context",
             ]
         },
     }
 ]
+FORM_RENDERER = "frontend.forms.Renderer"
 ROOT_URLCONF = "tocsin.urls"
 WSGI_APPLICATION = "tocsin.wsgi.application"
 TIME_ZONE = "UTC"

@@ -1,0 +1,53 @@
+"""A post's text as HTML, with a rationale marked or with attention as heat under its words."""
+
+from collections.abc import Collection, Iterable, Sequence
+from itertools import groupby
+
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from annotation import words
+
+HEAT_LEVELS = 6
+
+
+def heat_levels(weights: Sequence[float]) -> list[int]:
+    """Each weight against the post's greatest, from 0 to `HEAT_LEVELS`."""
+    greatest = max(weights, default=0) or 1
+    return [round(HEAT_LEVELS * weight / greatest) for weight in weights]
+
+
+def drawn(
+    text: str,
+    spans: Iterable[Sequence[int]] = (),
+    tokens: Collection[int] = (),
+    weights: Sequence[float] = (),
+    by_model: bool = False,
+) -> SafeString:
+    """Marks the words that `spans` touch or `tokens` index. `weights` has one for each token."""
+    spans = [*spans, *words.spans_of(text, tokens)]
+    levels = heat_levels(weights)
+
+    def span_of(piece: words.Piece) -> int | None:
+        touching = (
+            index
+            for index, (start, end) in enumerate(spans)
+            if (start < piece.end and piece.start < end)
+            and (piece.word or (start <= piece.start and piece.end <= end))
+        )
+        return next(touching, None)
+
+    def html(piece: words.Piece) -> str:
+        # A parser turns a raw carriage return into a line feed.
+        shown = escape(piece.text).replace("\r", "&#13;")
+        if piece.token_index is None or not levels:
+            return shown
+        level, weight = levels[piece.token_index], weights[piece.token_index]
+        return f'<span class="heat-{level}" title="{weight:.0%} of the attention">{shown}</span>'
+
+    opening = '<mark class="by-model">' if by_model else "<mark>"
+    parts = []
+    for span, run in groupby(words.pieces(text), key=span_of):
+        inner = "".join(map(html, run))
+        parts.append(inner if span is None else f"{opening}{inner}</mark>")
+    return format_html('<span class="post-text" dir="auto">{}</span>', mark_safe("".join(parts)))

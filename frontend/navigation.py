@@ -1,0 +1,44 @@
+"""The pages of a project, in the order of the navigation."""
+
+from typing import Any, NamedTuple, cast
+
+from django.urls import NoReverseMatch, get_resolver, reverse
+
+from annotation.models import Member
+
+# By heading: each page's route, which also names its icon, and its title.
+SECTIONS = {
+    "": {"home": "Home", "annotate": "Annotate", "briefings": "Briefings", "posts": "Posts"},
+    "Check": {
+        "review": "Review",
+        "mistakes": "Likely mistakes",
+        "attention": "Attention",
+        "model": "Model",
+    },
+    "Manage": {"files": "Files", "team": "Team", "settings": "Settings"},
+}
+
+
+class Entry(NamedTuple):
+    section: str
+    route: str
+    title: str
+    url: str
+    current: bool
+
+
+def entries(member: Member, path: str) -> list[Entry]:
+    """The pages that this member may open. `path` is the one that they are on."""
+    slug = member.project.slug
+    here = path.removeprefix(f"/projects/{slug}/").split("/")[0]
+    found = []
+    for section, titles in SECTIONS.items():
+        for route, title in titles.items():
+            try:
+                url = reverse(route, args=[slug])
+            except NoReverseMatch:
+                continue
+            view = cast(Any, get_resolver().resolve(url).func)
+            if member.may(view.reads):
+                found.append(Entry(section, route, title, url, here == url.split("/")[3]))
+    return found

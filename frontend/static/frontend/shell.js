@@ -1,0 +1,67 @@
+/** What every page does: the phone's menu, messages, confirmations, copying, and htmx's failures. */
+
+/** The header that Django wants with every request that writes. */
+export const csrfHeader = () => ({ "X-CSRFToken": document.body.dataset.csrf ?? "" });
+
+/**
+ * Show a message at the top of the page, in place of the last one.
+ * @param {string} text
+ * @param {"success" | "warning" | "error"} [tone]
+ */
+export function tell(text, tone = "error") {
+  const notice = document.createElement("p");
+  notice.className = `notice ${tone}`;
+  notice.textContent = text;
+  document.getElementById("messages")?.replaceChildren(notice);
+  return notice;
+}
+
+/** @param {HTMLElement} button Its `data-copy` is the id of the element to copy. */
+async function copy(button) {
+  const source = document.getElementById(button.dataset.copy ?? "");
+  if (!source) return;
+  // Browsers give no clipboard to a page on a plain local network.
+  if (navigator.clipboard) {
+    await navigator.clipboard.writeText(source.innerText);
+    tell("Copied.", "success");
+  } else {
+    getSelection()?.selectAllChildren(source);
+    tell("It is selected: copy it with your keyboard or the menu.", "success");
+  }
+}
+
+document.addEventListener("click", ({ target }) => {
+  if (!(target instanceof Element)) return;
+  const toggle = target.closest(".rail-toggle");
+  toggle?.setAttribute("aria-expanded", String(toggle.getAttribute("aria-expanded") !== "true"));
+  if (getSelection()?.isCollapsed) target.closest("#messages .notice")?.remove();
+  const copier = target.closest("[data-copy]");
+  if (copier instanceof HTMLElement) copy(copier);
+});
+
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (target instanceof Element) target.closest("form[data-submit-on-change]")?.closest("form")?.requestSubmit();
+});
+
+document.addEventListener("htmx:configRequest", (event) => {
+  Object.assign(/** @type {CustomEvent} */ (event).detail.headers, csrfHeader());
+});
+
+/** @type {HTMLElement | undefined} */
+let unreachable;
+
+document.addEventListener("htmx:sendError", () => {
+  if (!unreachable?.isConnected) unreachable = tell("Tocsin can’t be reached. Check your connection, then try again.");
+});
+
+document.addEventListener("htmx:afterOnLoad", () => unreachable?.remove());
+
+document.addEventListener("htmx:responseError", (event) => {
+  const { status } = /** @type {CustomEvent} */ (event).detail.xhr;
+  tell(status === 403 ? "Your role does not allow that." : `That failed (error ${status}). Reload the page and try again.`);
+});

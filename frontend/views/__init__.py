@@ -1,0 +1,1 @@
+"""One module a page. A view parses, calls a service and renders."""
