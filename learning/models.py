@@ -27,7 +27,7 @@ class ModelVersion(models.Model):
     stopgap = models.BooleanField(default=False, help_text="Live only until FAC-BERT is trained.")
     note = models.TextField(blank=True, help_text="Why it did or did not go live.")
     folder = models.CharField(max_length=40, blank=True, help_text="Blank once its files are gone.")
-    class_ids = IntegersField(help_text="The class behind each of the model's outputs.")
+    class_ids = IntegersField(help_text="The class behind each output, or 0 for none of ours.")
     settings = models.JSONField(default=dict, help_text="The encoder, the seed and the rest.")
     data = models.JSONField(default=dict, help_text="What it learned from: counts and a hash.")
     revision = models.IntegerField(help_text="The project's label revision when it was trained.")

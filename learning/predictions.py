@@ -31,11 +31,14 @@ def ensure(served: Served, wordings: QuerySet[Wording], report: Report = silent)
     return len(pending)
 
 
-def of(served: Served, wordings: Sequence[Wording]) -> dict[int, Prediction]:
-    """This model's predictions for a few wordings, by id, whether they are stored yet or not."""
-    stored = Prediction.objects.filter(pk__in=[each.pk for each in wordings], basis=served.basis)
-    found = {prediction.pk: prediction for prediction in stored}
-    missing = [each for each in wordings if each.pk not in found]
+def of(
+    served: Served, wordings: Sequence[Wording], most_read: int | None = None
+) -> dict[int, Prediction]:
+    """This model's predictions by wording id. Up to `most_read` unstored ones are made now."""
+    found = Prediction.objects.filter(basis=served.basis).in_bulk([each.pk for each in wordings])
+    for prediction in found.values():
+        prediction.version = served.version
+    missing = [each for each in wordings if each.pk not in found][:most_read]
     made = unstored(served, [each.tokens for each in missing])
     return found | {each.pk: prediction for each, prediction in zip(missing, made, strict=True)}
 

@@ -32,7 +32,8 @@ def run(job: Job, report: Report) -> None:
             report(stage, start / len(wordings))
             work(wordings[start : start + BATCH])
             if time.monotonic() > deadline or start + BATCH >= FETCHED_PER_TURN:
-                jobs.announce("posts changed", project.pk)
+                jobs.request("score", project.pk)
+                jobs.request("refit", project.pk)
                 return
         if wordings:
             jobs.request("refit", project.pk)
@@ -49,11 +50,12 @@ def backlog(project: Project) -> int:
 def _steps(project: Project) -> list[Step]:
     steps: list[Step] = []
     if version := serving.live_version(project):
-        served = serving.Served.of(version)
+        served = serving.Served.of(version, gpu=True)
         stale = predictions.stale(served, project.wordings.all())
         stage, store = f"Reading posts with {version}", partial(predictions.store, served)
         queued = stale.filter(pk__in=project.queue.values("wording"))
-        steps += [(stage, queued, store), (stage, stale.order_by("-pk"), store)]
+        labelled = stale.filter(pk__in=project.labels.values("pk"))
+        steps += [(stage, each, store) for each in (queued, labelled, stale.order_by("-pk"))]
 
     def embed(wordings: Sequence[Wording]) -> None:
         texts: dict = {each.tokens: each.pk for each in wordings}

@@ -3,9 +3,11 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
+from threading import Condition
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from annotation.models import PostClass, Project
 from annotation.words import Tokens
@@ -26,23 +28,27 @@ class Served:
     version: ModelVersion
     classes: list[PostClass]
     columns: list[int | None]  # where each of the model's outputs goes
+    gpu: bool = False  # for bulk work outside the web process, as it imports torch
 
     @classmethod
-    def of(cls, version: ModelVersion) -> "Served":
+    def of(cls, version: ModelVersion, gpu: bool = False) -> "Served":
         every = list(version.project.classes.all())
         active = [each for each in every if not each.retired]
         position = {each.pk: index for index, each in enumerate(active)}
         today = {each.pk: each.merged_into_id or each.pk for each in every}
-        columns = [position.get(today[pk]) for pk in version.class_ids]
+        columns = [position.get(today.get(pk, 0)) for pk in version.class_ids]
         if all(column is None for column in columns):
-            raise Problem(f"Every class that {version} knows has been retired. Retrain.")
-        return cls(version, active, columns)
+            raise Problem(f"{version} knows none of the classes in use. Retrain.")
+        return cls(version, active, columns, gpu)
+
+    def require_files(self) -> None:
+        if not self.version.folder:
+            raise Problem(f"The files of {self.version} have been deleted. Use another version.")
 
     @cached_property
     def model(self) -> Model:
-        if not self.version.folder:
-            raise Problem(f"The files of {self.version} have been deleted. Use another version.")
-        return _warm(self.version, self.version.folder)
+        self.require_files()
+        return _warm(self.version, self.gpu)
 
     @cached_property
     def basis(self) -> int:
@@ -84,13 +90,23 @@ def live_version(project: Project) -> ModelVersion | None:
     return project.versions.filter(live=True).first()
 
 
+def numbered_or_live(project: Project, number: int | None) -> Served:
+    return live(project) if number is None else Served.of(numbered(project, number))
+
+
+def numbered(project: Project, number: int) -> ModelVersion:
+    if version := project.versions.filter(number=number).first():
+        return version
+    kept = ", ".join(str(each) for each in project.versions.exclude(folder="")) or "none yet"
+    raise Problem(f"{project} has no version {number}. Its versions are: {kept}.")
+
+
 def live(project: Project) -> Served:
     if version := live_version(project):
         return Served.of(version)
     raise Problem(f"{project} has no model yet. Label some posts, then train one.")
 
 
-@lru_cache(maxsize=3)
-def _warm(version: ModelVersion, folder: str) -> Model:
-    # The folder's random name is in the key, as a deleted project's row ids can come back.
-    return LEARNERS[version.kind].load(version)
+@cached(LRUCache(maxsize=3), lambda version, gpu: (version.folder, gpu), condition=Condition())
+def _warm(version: ModelVersion, gpu: bool) -> Model:
+    return LEARNERS[version.kind].load(version, gpu)

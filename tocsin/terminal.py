@@ -1,19 +1,25 @@
 """What commands share: the PROJECT argument, progress on stderr and JSON on stdout."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from pathlib import Path
+from typing import IO, Any
 
 import click
 import orjson
 from tqdm import tqdm
 
 from annotation import projects
+from jobs.problem import Problem
 from jobs.runner import Report
 
 project_argument = click.argument("project", callback=lambda ctx, param, name: projects.named(name))
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+version_option = click.option(
+    "--version", "number", type=click.IntRange(1, 2**31 - 1), help="Default: the live model."
+)
 
 
 @contextmanager
@@ -39,3 +45,17 @@ def print_json(value: Any) -> None:
     sys.stdout.buffer.write(
         orjson.dumps(value, option=orjson.OPT_APPEND_NEWLINE | orjson.OPT_UTC_Z)
     )
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A file that takes the place of `path` only once it is complete."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        with draft.open("wb") as file:
+            yield file
+        draft.replace(path)
+    except OSError as error:
+        raise Problem(f"Can't write {path}: {error.strerror}.") from error
+    finally:
+        draft.unlink(missing_ok=True)

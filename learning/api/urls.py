@@ -1,3 +1,18 @@
-from django.urls import URLPattern
+"""Routes under /api/projects/{project}/."""
 
-urlpatterns: list[URLPattern] = []
+from django.urls import path
+
+from learning.api import readings, versions
+
+urlpatterns = [
+    path("train/", versions.Train.as_view(), name="train"),
+    path("models/", versions.Versions.as_view(), name="models"),
+    path("models/<int:number>/", versions.OneVersion.as_view(), name="model"),
+    path("models/<int:number>/promote/", versions.Promote.as_view(), name="promote"),
+    path("models/<int:number>/file/", versions.ModelFile.as_view(), name="model-file"),
+    path("predict/", readings.Predict.as_view(), name="predict"),
+    path("probe/", readings.Probe.as_view(), name="probe"),
+    path("attention/", readings.Attention.as_view(), name="attention"),
+    path("phrases/", readings.Phrases.as_view(), name="phrases"),
+    path("evaluation/", readings.Evaluation.as_view(), name="evaluation"),
+]

@@ -1,0 +1,71 @@
+"""A version's scores on the project's held-out posts, or on a labelled file."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from annotation import classes, draws, settling, words
+from annotation.models import Split
+from annotation.records import Record
+from jobs.problem import Problem
+from learning import datasets, metrics
+from learning.interface import Example
+from learning.serving import Served
+
+MOST_HELD_OUT = 3000  # more would narrow an interval by little, and slow every training
+BATCH = 2000
+
+
+def held_out(served: Served, split: str) -> list[Example]:
+    project = served.version.project
+    return list(datasets.examples(project, served.classes, split, MOST_HELD_OUT).values())
+
+
+def on_split(served: Served, split: str) -> dict[str, Any] | None:
+    """None while the split has no labels."""
+    examples = held_out(served, split)
+    return _scores(served, examples) if examples else None
+
+
+def on_test_posts(served: Served) -> dict[str, Any]:
+    if scores := on_split(served, Split.TEST):
+        return scores
+    raise Problem(
+        f"{served.version.project} has no labelled test posts yet. Label more posts, as some are "
+        "set aside, or evaluate on a labelled file."
+    )
+
+
+def on_records(served: Served, records: Sequence[Record]) -> dict[str, Any]:
+    """`trained_on` counts the posts whose text is among the project's training labels."""
+    project = served.version.project
+    names = dict.fromkeys(name for r in records for answer in r.answers for name in answer.labels)
+    position = {each.pk: index for index, each in enumerate(served.classes)}
+    found = zip(names, classes.named(project, names), strict=True)
+    index = {name: position[each.pk] for name, each in found if each.pk in position}
+
+    examples = []
+    for record in records:
+        opinions = [
+            settling.Opinion(known, settling.token_indices(record.text, answer.rationales))
+            for answer in record.answers
+            if (known := tuple(sorted({index[name] for name in answer.labels if name in index})))
+        ]
+        if opinions:
+            verdict = settling.verdict(opinions, project.multi_label)
+            examples.append(Example(words.tokens(record.text), verdict.classes, verdict.rationale))
+    if not examples:
+        raise Problem("The file has no labelled posts to evaluate on. Give its posts a `label`.")
+
+    digests = [draws.digest(" ".join(example.tokens)) for example in examples]
+    trained = project.wordings.filter(split=Split.TRAIN, label__isnull=False)
+    seen: set[int] = set()
+    for start in range(0, len(digests), BATCH):
+        batch = trained.filter(digest__in=digests[start : start + BATCH])
+        seen.update(batch.values_list("digest", flat=True))
+    return _scores(served, examples) | {"trained_on": sum(each in seen for each in digests)}
+
+
+def _scores(served: Served, examples: Sequence[Example]) -> dict[str, Any]:
+    info = datasets.class_info(served.classes)
+    return asdict(metrics.evaluate(served, examples, info, served.version.project.multi_label))

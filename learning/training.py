@@ -1,0 +1,215 @@
+"""The `train` job: when it is due, what it learns from, and whether its model goes live."""
+
+import random
+import time
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from annotation.models import Project, Split
+from jobs import runner
+from jobs import service as jobs
+from jobs.models import Job
+from jobs.problem import Problem
+from jobs.runner import Report
+from learning import choices, datasets, evaluation, learners, metrics, serving, vectors, versions
+from learning.interface import Dataset
+from learning.learners import LEARNERS, Lesson
+from learning.models import ModelVersion
+from learning.serving import Served
+
+FEWEST_LABELS = 10
+FEWEST_TO_COMPARE = 20  # validation posts; on fewer, one lucky answer would decide
+GROWTH = 0.2  # of the labels, before a large project is worth retraining
+SHARE_SPENT_LEARNING = 0.95
+
+
+@dataclass(frozen=True)
+class Options:
+    """What a person can choose about a training. None leaves it to the learner."""
+
+    kind: str = learners.DEFAULT
+    encoder: str = ""
+    seed: int = 0
+    rationale_share: float | None = None  # use at most this share of the labels' rationales
+    epochs: int | None = None
+    alignment: float | None = None
+    schedule: str | None = None
+
+    def for_learner(self) -> dict[str, Any]:
+        ours = ("kind", "rationale_share")
+        return {
+            k: value for k, value in asdict(self).items() if value is not None and k not in ours
+        }
+
+
+def request(project: Project, options: Options) -> Job:
+    """Queue a training whose model will go live. What is bound to fail is refused here."""
+    if options.encoder:
+        choices.allowed_encoder(project, options.encoder)
+    _prepare(project, options)
+    return jobs.request("train", project.pk, options=asdict(options), revision=_revision(project))
+
+
+def run_here(project: Project, options: Options, echo: Report) -> ModelVersion:
+    """Train in this process. Whoever can run a command is the operator, and picks any encoder."""
+    _prepare(project, options)
+    job = runner.run_here(
+        "train", project.pk, echo, options=asdict(options), revision=_revision(project)
+    )
+    return serving.numbered(project, job.result["version"])
+
+
+def consider(project: Project) -> None:
+    """Queue an automatic training if enough labels have changed since the last one."""
+    busy = Job.objects.filter(project_id=project.pk, state__in=Job.ACTIVE)
+    if not project.retrain_every or busy.filter(kind__in=["train", "import", "adopt"]).exists():
+        return
+    live, last = serving.live_version(project), jobs.latest("train", project.pk)
+    revision = _revision(project)
+    # The quick model stands in until there are labels enough for FAC-BERT.
+    standing_in = live is None or live.stopgap
+    stopgap = live is None or (standing_in and project.tally.labels < project.retrain_every)
+    settled = project.versions.filter(stopgap=stopgap).first()
+    # After a failure or a cancellation, wait for new labels rather than try again at once.
+    since = max(
+        settled.revision if settled else 0,
+        last.params["revision"] if last and last.state != Job.State.DONE else 0,
+    )
+    step = FEWEST_LABELS if stopgap else project.retrain_every
+    if revision - since < max(step, GROWTH * min(since, project.tally.labels)):
+        return
+    options = Options(kind="quick" if stopgap else learners.DEFAULT)
+    if live and not standing_in:
+        encoder = project.encoder or live.settings["encoder"]
+        options = Options(live.kind, encoder if encoder in choices.encoders() else "")
+    if _shortfall(project) is None:
+        params = {"options": asdict(options), "revision": revision, "stopgap": stopgap}
+        jobs.request("train", project.pk, automatic=True, **params)
+
+
+def run(job: Job, report: Report) -> dict[str, Any]:
+    project = Project.objects.get(pk=job.project_id)
+    automatic, stopgap = job.params.get("automatic", False), job.params.get("stopgap", False)
+    version = train(project, Options(**job.params["options"]), report, automatic, stopgap)
+    return {"version": version.number, "live": version.live, "note": version.note}
+
+
+def train(
+    project: Project,
+    options: Options,
+    report: Report,
+    automatic: bool = False,
+    stopgap: bool = False,
+) -> ModelVersion:
+    """Make a new version. The live one is untouched until this one is complete and measured."""
+    started, revision = time.monotonic(), _revision(project)
+    report("Gathering the labels", 0)
+    classes = project.active_classes()
+    data = _within_budget(datasets.dataset(project, classes), options)
+    learner = LEARNERS[options.kind]
+    base = versions.starting_point(project) if learner.explains else None
+    if base and options.encoder not in ("", base.settings["encoder"]):
+        base = None
+    encoder = base.settings["encoder"] if base else _encoder(project, options)
+    settings = options.for_learner() | {"encoder": encoder}
+
+    def learning(stage: str, share: float) -> None:
+        report(stage, share * SHARE_SPENT_LEARNING)
+
+    with versions.draft_folder() as folder:
+        start_from = base.path if base else None
+        lesson = Lesson(project, options.kind, data, settings, start_from, folder, learning)
+        version = ModelVersion(
+            project=project,
+            kind=options.kind,
+            origin=ModelVersion.Origin.AUTOMATIC if automatic else ModelVersion.Origin.REQUESTED,
+            stopgap=stopgap,
+            folder=folder.name,
+            class_ids=tuple(each.pk for each in classes),
+            settings=learner.train(lesson) | {"started_from": base and base.number},
+            data=datasets.describe(data),
+            revision=revision,
+        )
+        report("Measuring on the held-out posts", SHARE_SPENT_LEARNING)
+        served = Served.of(version)
+        for split in (Split.VALID, Split.TEST):
+            if scores := evaluation.on_split(served, split):
+                version.scores[split] = scores
+        go_live, version.note = _verdict(served) if automatic else (True, "Trained on request.")
+        report("Saving the model", 1)
+        version.seconds = time.monotonic() - started
+        versions.add(version, go_live)
+    return version
+
+
+def _verdict(new: Served) -> tuple[bool, str]:
+    """Whether an automatic version goes live, and why."""
+    live = serving.live_version(new.version.project)
+    if live is None:
+        return True, "The project's first model."
+    if live.stopgap:
+        return True, f"It replaced {live}, which stood in while there were few labels."
+    if new.version.stopgap:
+        return False, f"{live} went live while it trained."
+    valid = evaluation.held_out(new, Split.VALID)
+    if len(valid) < FEWEST_TO_COMPARE:
+        return True, (
+            f"It has newer labels than {live}. With {len(valid)} validation posts, there are too "
+            "few to compare the two."
+        )
+    texts = [example.tokens for example in valid]
+    ours, theirs = (metrics.macro_f1(valid, each.read(texts)) for each in (new, Served.of(live)))
+    figures = f"on {len(valid)} validation posts (Macro-F1 {ours:.3f} against {theirs:.3f})"
+    if ours >= theirs:
+        return True, f"It is no worse than {live} {figures}."
+    return False, f"It did not go live: it is worse than {live} {figures}."
+
+
+def _prepare(project: Project, options: Options) -> None:
+    from learning.neural import Settings  # which refuses bad values
+
+    if options.kind not in LEARNERS:
+        raise Problem(f"There is no model “{options.kind}”. Use one of {', '.join(LEARNERS)}.")
+    Settings(**options.for_learner())
+    if cause := _shortfall(project):
+        raise Problem(cause)
+    # What a person asks for would replace the result of an automatic training anyway.
+    for job in Job.objects.filter(kind="train", project_id=project.pk, state__in=Job.ACTIVE):
+        if job.params.get("automatic"):
+            jobs.cancel(job)
+
+
+def _shortfall(project: Project) -> str | None:
+    active = {each.pk for each in project.active_classes()}
+    trainable = project.labels.filter(wording__split=Split.TRAIN).values_list("classes", flat=True)
+    usable = [known for classes in trainable if (known := active.intersection(classes))]
+    seen = set().union(*usable)
+    if len(usable) >= FEWEST_LABELS and len(seen) >= 2:
+        return None
+    held_out = project.labels.exclude(wording__split=Split.TRAIN).count()
+    aside = f", besides {held_out} set aside for measuring" if held_out else ""
+    return (
+        f"Too few labels to train: it takes {FEWEST_LABELS} distinct posts in at least 2 classes, "
+        f"and {project} has {len(usable)} in {len(seen)}{aside}. Label or import some more."
+    )
+
+
+def _encoder(project: Project, options: Options) -> str:
+    if options.kind == "quick":
+        return options.encoder or vectors.encoder_name(project)
+    return options.encoder or choices.allowed_encoder(project)
+
+
+def _revision(project: Project) -> int:
+    project.tally.refresh_from_db()
+    return project.tally.revision
+
+
+def _within_budget(data: Dataset, options: Options) -> Dataset:
+    if options.rationale_share is None:
+        return data
+    having = [index for index, each in enumerate(data.train) if each.rationale is not None]
+    allowed = min(len(having), round(options.rationale_share * len(data.train)))
+    kept = set(random.Random(options.seed).sample(having, allowed))
+    train = [e if i in kept else replace(e, rationale=None) for i, e in enumerate(data.train)]
+    return replace(data, train=train)

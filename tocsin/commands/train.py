@@ -1,0 +1,42 @@
+from typing import Any
+
+import click
+
+from annotation.models import Project
+from learning import learners, training
+from tocsin import terminal
+
+
+@click.command("train")
+@terminal.project_argument
+@click.option(
+    "--model",
+    "kind",
+    type=click.Choice(list(learners.LEARNERS)),
+    default=learners.DEFAULT,
+    show_default=True,
+)
+@click.option("--encoder", default="", metavar="NAME", help="A Hugging Face name, or a folder.")
+@click.option("--seed", default=0, show_default=True)
+@click.option(
+    "--rationale-share",
+    type=click.FloatRange(0, 1),
+    help="Use rationales on at most this share of the labels. Default: all there are.",
+)
+@click.option("--epochs", type=int, help="Default: by the number of labels.")
+@click.option("--alignment", type=float, help="The attention loss's weight, λ.")
+@click.option("--schedule", metavar="joint|two-phase", help="The thesis trains in two phases.")
+def command(project: Project, **options: Any) -> None:
+    """Train a model on a project's labels, wait for it, and make it live."""
+    with terminal.progress() as report:
+        version = training.run_here(project, training.Options(**options), report)
+    click.echo(
+        f"{version} is live. It learned from {version.data['labels']:,} labels and "
+        f"{version.data['rationales']:,} rationales in {version.seconds:.0f} s."
+    )
+    if scores := version.scores.get("test"):
+        low, high = scores["macro_f1_interval"]
+        click.echo(
+            f"Macro-F1 {scores['macro_f1']:.3f} ({low:.3f} to {high:.3f}) on {scores['posts']:,} "
+            "test posts. `tocsin evaluate` gives more."
+        )
