@@ -1,4 +1,4 @@
-"""The shortlist of posts to label next. `learning` ranks it, and `annotation.leases` hands it out."""
+"""The shortlist of posts to label next. `learning` ranks it, and `leases` hands it out."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass

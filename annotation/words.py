@@ -7,7 +7,7 @@ Reposts have the same tokens, so whatever they share is stored as token indices.
 
 import html
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from itertools import count, groupby
 from typing import NamedTuple
@@ -90,6 +90,12 @@ def overlapping(words: Sequence[Word], spans: Iterable[Sequence[int]]) -> tuple[
         for index, word in enumerate(words)
         if any(start < word.end and word.start < end for start, end in spans)
     )
+
+
+def overlap_f1(one: Collection[int], other: Collection[int]) -> float:
+    """How far two rationales of one text agree. Two empty ones agree in full."""
+    total = len(one) + len(other)
+    return 2 * len(set(one) & set(other)) / total if total else 1.0
 
 
 def runs(indices: Iterable[int]) -> list[tuple[int, int]]:

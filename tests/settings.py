@@ -9,8 +9,8 @@ os.environ["TOCSIN_HOME"] = tempfile.mkdtemp(prefix="tocsin-tests-")
 os.environ.pop("BROKER_URL", None)
 atexit.register(shutil.rmtree, os.environ["TOCSIN_HOME"], ignore_errors=True)
 
-from tocsin.settings import *  # noqa: F403
-from tocsin.settings import DATABASES, HOME
+from tocsin.settings import *  # noqa: E402, F403
+from tocsin.settings import DATABASES, HOME  # noqa: E402
 
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # On a file, as races between threads are real only there.

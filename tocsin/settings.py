@@ -64,13 +64,14 @@ BROKER_URL = os.environ.get("BROKER_URL") or f"sqla+sqlite:///{HOME / 'broker.sq
 JOBS = {
     "refit": ("quick", "learning.refit.run"),
     "import": ("bulk", "annotation.imports.run"),
+    "index": ("bulk", "annotation.text_index.run"),
     "score": ("bulk", "learning.scoring.run"),
     "adopt": ("train", "learning.portable.run"),
     "train": ("train", "learning.training.run"),
 }
 # What an app sets off by `jobs.service.announce`, without knowing who listens.
 JOB_EVENTS = {
-    "posts changed": ["refit", "score"],
+    "posts changed": ["refit", "index", "score"],
     "labels changed": ["refit"],
     "model changed": ["refit", "score"],
 }

@@ -1,0 +1,90 @@
+"""Finding posts by their words, labels, annotators and time."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from annotation import classes, text_index
+from annotation.models import Label, Member, Post, Project, Role
+
+STATES = {
+    "labelled": "Labelled",
+    "unlabelled": "Unlabelled",
+    "rationale": "With a rationale",
+    "disputed": "Opinions differ",
+    "flagged": "Flagged",
+    "skipped": "Skipped",
+    "queued": "In the queue",
+}
+
+
+@dataclass(frozen=True)
+class PostFilter:
+    """Every condition that is given must hold. What is true of a text is true of its reposts."""
+
+    text: str = ""
+    label: str = ""  # a class name
+    annotator: str = ""
+    author: str = ""
+    state: str = ""  # a key of STATES
+    split: str = ""
+    since: datetime | None = None
+    until: datetime | None = None
+
+    def posts(self, project: Project) -> QuerySet[Post]:
+        """In no particular order."""
+        posts = project.posts.all()
+        phrases, literals = text_index.parse(self.text)
+        if phrases:
+            posts = posts.filter(wording__in=text_index.matching(phrases))
+        for literal in literals:
+            posts = posts.filter(text__icontains=literal)
+        if self.label:
+            [wanted] = classes.named(project, [self.label])
+            posts = posts.filter(
+                wording__in=project.labels.filter(classes__has=wanted.pk).values("pk")
+            )
+        if self.annotator:
+            theirs = Q(annotator__username=self.annotator) | Q(credit=self.annotator)
+            answers = project.annotations.filter(theirs, current=True).exclude(classes=())
+            posts = posts.filter(wording__in=answers.values("wording"))
+        if self.author:
+            posts = posts.filter(author__iexact=self.author.lstrip("@"))
+        if self.state:
+            posts = posts.filter(_in_state(project, self.state))
+        if self.split:
+            posts = posts.filter(wording__in=project.wordings.filter(split=self.split).values("pk"))
+        if self.since:
+            posts = posts.filter(created_at__gte=self.since)
+        if self.until:
+            posts = posts.filter(created_at__lt=self.until)
+        return posts
+
+    @property
+    def reveals_answers(self) -> bool:
+        return bool(self.label or self.state in ("disputed", "rationale"))
+
+
+def awaited_from(member: Member) -> QuerySet:
+    """The wordings whose answers this person must not see, as their own may still be wanted."""
+    if member.role != Role.ANNOTATOR:
+        return member.project.queue.none().values_list("wording", flat=True)
+    own = member.project.annotations.filter(annotator=member.user, current=True)
+    unanswered = member.project.queue.filter(~Exists(own.filter(wording=OuterRef("wording"))))
+    return unanswered.values_list("wording", flat=True)
+
+
+def _in_state(project: Project, state: str) -> Q:
+    if state == "unlabelled":
+        return Q(~Exists(Label.objects.filter(pk=OuterRef("wording"))))
+    if state == "flagged":
+        return Q(pk__in=project.flags.filter(resolved=False).values("post"))
+    rows: dict[str, QuerySet] = {
+        "labelled": project.labels.all(),
+        "rationale": project.labels.filter(rationale__isnull=False),
+        "disputed": project.labels.filter(disputed=True),
+        "skipped": project.annotations.filter(current=True, classes=()),
+        "queued": project.queue.all(),
+    }
+    return Q(wording__in=rows[state].values("wording"))
