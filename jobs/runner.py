@@ -14,7 +14,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.conf import settings
-from django.db import DatabaseError, IntegrityError, connection, transaction
+from django.db import IntegrityError, connection, transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
@@ -95,8 +95,8 @@ def repeating(action: Callable[[], object]) -> Iterator[None]:
         while not stop.wait(HEARTBEAT.total_seconds()):
             try:
                 action()
-            except DatabaseError as error:
-                log.warning("A heartbeat did not reach the database: %s", error)
+            except Exception as error:  # such as a database that is restarting
+                log.warning("A heartbeat failed: %s", error)
                 connection.close()
         connection.close()
 

@@ -8,6 +8,7 @@ from celery import Celery
 from django.conf import settings
 from django.db import close_old_connections
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
 from jobs import runner, service
 from jobs.models import HEARTBEAT, Job, Worker
@@ -54,6 +55,8 @@ def upkeep(queues: Sequence[str]) -> None:
     for queue in queues:
         Worker.objects.update_or_create(queue=queue, defaults={"heartbeat_at": now})
     runner.recover()
+    for request_due_jobs in settings.JOB_SCHEDULES:
+        import_string(request_due_jobs)()
     kinds = [kind for kind, (queue, _) in settings.JOBS.items() if queue in queues]
     ours = Job.objects.filter(kind__in=kinds)
     # While a job runs, the others have good reason to wait, and their messages would only pile up.

@@ -10,6 +10,7 @@ from types import ModuleType
 from typing import Any
 
 from annotation.models import Project
+from learning import vectors
 from learning.interface import Dataset, Model, Report
 from learning.models import ModelVersion
 

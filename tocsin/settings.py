@@ -73,8 +73,11 @@ JOBS = {
 JOB_EVENTS = {
     "posts changed": ["refit", "index", "score"],
     "labels changed": ["refit"],
+    "posts scored": [],
     "model changed": ["refit", "score"],
 }
+# Called at each heartbeat of a worker, to request the jobs that have fallen due.
+JOB_SCHEDULES: list[str] = []
 
 INSTALLED_APPS = [
     "frontend",

@@ -18,7 +18,7 @@ from tocsin.cli import set_up
 log = logging.getLogger(__name__)
 
 # People wait on the web server, then on the queue's next refit, and least on a training.
-NICENESS = {"quick": 5, "bulk": 12, "train": 12}
+NICENESS = {"bulk": 12, "train": 12}
 WEB_THREADS = 8
 Children = dict[str, Callable[[], None]]
 
@@ -93,5 +93,5 @@ def _work(queue: str) -> None:
     from jobs import worker
 
     with suppress(AttributeError):  # Windows has no niceness
-        os.nice(NICENESS[queue])
+        os.nice(NICENESS.get(queue, 5))
     worker.work([queue])
