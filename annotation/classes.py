@@ -92,6 +92,18 @@ def change(post_class: PostClass, **fields: Any) -> None:
 
 
 @transaction.atomic
+def move(post_class: PostClass, by: int) -> None:
+    """Shift a class among those in use, which also changes its key on the annotation screen."""
+    order = post_class.project.active_classes()
+    if post_class in order:
+        place = order.index(post_class)
+        order.insert(max(place + by, 0), order.pop(place))
+        for position, each in enumerate(order):
+            each.position = position
+        PostClass.objects.bulk_update(order, ["position"])
+
+
+@transaction.atomic
 def merge(source: PostClass, target: PostClass) -> None:
     """Give `target` every label that `source` has. Files that name `source` keep working."""
     project = source.project

@@ -9,7 +9,7 @@ from django.db.models import Exists, Min, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotation import draws, settling
-from annotation.models import Label, Post, Project, QueueItem, Split, Wording
+from annotation.models import Label, Member, Post, Project, QueueItem, Split, Wording
 from jobs import service as jobs
 from jobs.problem import Problem
 
@@ -122,14 +122,15 @@ def append(project: Project, picks: Sequence[Pick], rank: int = 0, pinned: bool 
 
 
 @transaction.atomic
-def send(project: Project, wording_ids: Collection[int], reason: str) -> int:
+def send(member: Member, wording_ids: Collection[int]) -> int:
     """Put these wordings at the head of the queue, labelled or not, until someone answers."""
+    project, reason = member.project, f"{member.user} sent it to the queue."
     if len(wording_ids) > MOST_SENT:
         raise Problem(f"Send at most {MOST_SENT:,} posts to the queue at once. Narrow the filter.")
     settling.lock(project)
     ours = set(project.wordings.filter(pk__in=wording_ids).values_list("pk", flat=True))
     queued = project.queue.filter(wording__in=ours)
-    queued.update(pinned=True, rank=SENT, reason=reason[:200])
+    queued.update(pinned=True, rank=SENT, reason=reason)
     fresh = ours - set(queued.values_list("wording", flat=True))
     append(project, [Pick(pk, reason) for pk in sorted(fresh)], rank=SENT, pinned=True)
     jobs.announce("labels changed", project.pk)

@@ -12,9 +12,13 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, Problem):
         return Response({"detail": str(error)}, status=400)
     if isinstance(error, exceptions.ValidationError):
-        detail = " ".join(_sentences(error.detail))
-        return Response({"detail": detail, "fields": error.detail}, status=400)
+        return Response({"detail": one_line(error.detail), "fields": error.detail}, status=400)
     return views.exception_handler(error, context)
+
+
+def one_line(errors: Any) -> str:
+    """A serializer's errors, each after the name of its field."""
+    return " ".join(_sentences(errors))
 
 
 def _sentences(detail: Any, path: str = "") -> Iterator[str]:

@@ -10,7 +10,7 @@ from django.template import RequestContext
 from django.templatetags.static import static
 from django.utils import timezone
 from django.utils.dateformat import format as format_date
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from annotation.models import Member, PostClass
@@ -52,6 +52,12 @@ def colour(post_class: PostClass) -> str:
 def chip(post_class: PostClass) -> SafeString:
     """A class's name with its colour."""
     return format_html('<span class="chip {}">{}</span>', colour(post_class), post_class.title)
+
+
+@register.simple_tag(takes_context=True)
+def chips(context: RequestContext, class_ids: Iterable[int]) -> SafeString:
+    """The chips of these classes. The context has the project's classes as `class_by_id`."""
+    return format_html_join(" ", "{}", ([chip(context["class_by_id"][pk])] for pk in class_ids))
 
 
 @register.simple_tag

@@ -2,9 +2,13 @@
 
 from django.urls import path
 
-from learning.api import readings, versions
+from learning.api import posts, readings, versions
 
 urlpatterns = [
+    path("posts/", posts.Posts.as_view(), name="posts"),
+    path("posts/<path:post>/", posts.OnePost.as_view(), name="post"),
+    path("labels/", posts.BulkLabel.as_view(), name="bulk-label"),
+    path("queue/", posts.SendToQueue.as_view(), name="send-to-queue"),
     path("train/", versions.Train.as_view(), name="train"),
     path("models/", versions.Versions.as_view(), name="models"),
     path("models/<int:number>/", versions.OneVersion.as_view(), name="model"),

@@ -1,0 +1,166 @@
+from dataclasses import asdict
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation import access, classes, reviewing, saving, team
+from annotation.api.access import ProjectView
+from annotation.api.annotating import AnnotationSerializer, annotation_json
+from annotation.models import Flag, Invitation, Member, Role
+
+MOST_CASES = 50
+
+
+def site(request: HttpRequest) -> str:
+    """The address for links that other people will open."""
+    return settings.PUBLIC_URL or request.build_absolute_uri("/")
+
+
+class MemberSerializer(serializers.ModelSerializer):
+    name = serializers.CharField(source="user.username", read_only=True)
+
+    class Meta:
+        model = Member
+        fields = ["id", "name", "role", "counted", "removed", "saves"]
+        read_only_fields = ["saves"]
+
+
+class InvitationSerializer(serializers.ModelSerializer):
+    hours = serializers.IntegerField(
+        default=48, min_value=1, max_value=team.LONGEST_INVITATION_HOURS, write_only=True
+    )
+    link = serializers.CharField(read_only=True, help_text="Given once, when it is made.")
+
+    class Meta:
+        model = Invitation
+        fields = ["id", "role", "hours", "expires_at", "link"]
+        read_only_fields = ["expires_at"]
+
+
+class LinkSerializer(serializers.Serializer):
+    link = serializers.CharField()
+
+
+class OpenFlagSerializer(serializers.ModelSerializer):
+    by = serializers.CharField(source="raised_by.username")
+
+    class Meta:
+        model = Flag
+        fields = ["by", "comment", "created_at"]
+
+
+class CaseSerializer(serializers.Serializer):
+    id = serializers.CharField()
+    text = serializers.CharField()
+    opinions = AnnotationSerializer(many=True)
+    flags = OpenFlagSerializer(many=True)
+
+
+class Members(ProjectView):
+    reads = Role.MANAGER
+
+    @extend_schema(responses=MemberSerializer(many=True), operation_id="members_list")
+    def get(self, request: Request, project: str) -> Response:
+        """The team."""
+        return Response(MemberSerializer(team.members(self.project), many=True).data)
+
+
+class OneMember(ProjectView):
+    serializer_class = MemberSerializer
+
+    def patch(self, request: Request, project: str, id: int) -> Response:
+        """Change someone's role, leave their annotations out of the labels, or remove them."""
+        member = get_object_or_404(self.project.members, pk=id)
+        team.change(member, **self.body(MemberSerializer, partial=True))
+        return Response(MemberSerializer(member).data)
+
+
+class ResetLink(ProjectView):
+    @extend_schema(request=None, responses={201: LinkSerializer})
+    def post(self, request: Request, project: str, id: int) -> Response:
+        """A one-time sign-in link for a member who lost their password."""
+        member = get_object_or_404(self.project.members, pk=id)
+        return Response({"link": team.reset_link(self.member, member, site(request))}, status=201)
+
+
+class Invitations(ProjectView):
+    reads = Role.MANAGER
+
+    @extend_schema(responses=InvitationSerializer(many=True), operation_id="invitations_list")
+    def get(self, request: Request, project: str) -> Response:
+        """The invitations that have not expired."""
+        return Response(InvitationSerializer(team.open_invitations(self.project), many=True).data)
+
+    @extend_schema(request=InvitationSerializer, responses={201: InvitationSerializer})
+    def post(self, request: Request, project: str) -> Response:
+        """Make a link by which anyone can join, until it expires."""
+        made, link = team.invite(
+            self.project, site=site(request), **self.body(InvitationSerializer)
+        )
+        return Response({**InvitationSerializer(made).data, "link": link}, status=201)
+
+
+class OneInvitation(ProjectView):
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, project: str, id: int) -> Response:
+        """Withdraw an invitation."""
+        get_object_or_404(self.project.invitations, pk=id).delete()
+        return Response(status=204)
+
+
+class Agreement(ProjectView):
+    reads = Role.REVIEWER
+
+    @extend_schema(responses=OpenApiTypes.OBJECT)
+    def get(self, request: Request, project: str) -> Response:
+        """Krippendorff's alpha on classes and word F1 on rationales, overall and per pair."""
+        agreed, names = reviewing.measure_agreement(self.project), classes.names(self.project)
+        return Response(
+            {
+                "texts": agreed.units,
+                "overall": asdict(agreed.overall),
+                "people": {name: asdict(figures) for name, figures in agreed.people.items()},
+                "pairs": [{"people": pair, **asdict(each)} for pair, each in agreed.pairs.items()],
+                "confused": [
+                    {"classes": [names[one], names[other]], "count": count}
+                    for one, other, count in agreed.confused
+                ],
+            }
+        )
+
+
+class Cases(ProjectView):
+    reads = Role.REVIEWER
+
+    @extend_schema(responses=CaseSerializer(many=True), operation_id="review_list")
+    def get(self, request: Request, project: str) -> Response:
+        """The first 50 disputed or flagged posts. An annotation with `ruling` settles one."""
+        names = classes.names(self.project)
+        cases = map(reviewing.first_case, reviewing.open_cases(self.project)[:MOST_CASES])
+        return Response(
+            [
+                {
+                    "id": case.post.external_id,
+                    "text": case.post.text,
+                    "opinions": [annotation_json(each, names) for each in case.opinions],
+                    "flags": OpenFlagSerializer(case.flags, many=True).data,
+                }
+                for case in cases
+            ]
+        )
+
+
+class PostFlags(ProjectView):
+    writes = Role.REVIEWER
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, project: str, post: str) -> Response:
+        """Mark a post's flags as dealt with."""
+        saving.resolve_flags(access.post(self.project, post))
+        return Response(status=204)

@@ -1,0 +1,98 @@
+from datetime import datetime
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from annotation import access, classes, queue, reviewing, saving, search, team
+from annotation.api import filters
+from annotation.api.errors import one_line
+from annotation.models import Member, Role, Split
+from frontend.pages import PageRequest, back, project_page
+from frontend.views.review import case_context
+from jobs.problem import Problem
+from learning import listing, predictions, serving
+from learning.api.posts import PagedSerializer
+
+MOST_REPOSTS_SHOWN = 20
+LESS_USED = ["annotator", "author", "split", "since", "until", "min_confidence", "max_confidence"]
+
+
+@project_page()
+def table(request: PageRequest, member: Member) -> HttpResponse:
+    project = member.project
+    try:
+        wanted, number = _asked(request, member)
+        page, fault = listing.page(member, wanted, number), ""
+    except Problem as problem:  # the form stays, so that the person can mend it
+        wanted, number, page, fault = listing.Filter(), 1, None, str(problem)
+    context = {
+        "page": page,
+        "fault": fault,
+        "number": number,
+        "filtered": wanted != listing.Filter(),
+        "more_filters": any(request.GET.get(name) for name in LESS_USED),
+        "most_counted": listing.MOST_COUNTED,
+        "since": _for_input(wanted.since),
+        "until": _for_input(wanted.until),
+        "class_options": [(each.name, each.title) for each in project.active_classes()],
+        "class_by_id": project.classes.in_bulk(),
+        "states": search.STATES.items(),
+        "splits": Split.choices,
+        "annotators": team.members(project).values_list("user__username", "user__username"),
+    }
+    return render(request, "frontend/posts.html", context)
+
+
+@require_POST
+@project_page(writes=Role.REVIEWER)
+def act(request: PageRequest, member: Member) -> HttpResponse:
+    """Label the ticked posts or send them to the queue. The filter is in the query string."""
+    wanted, _ = _asked(request, member)
+    ids = None if request.POST.get("all") else request.POST.getlist("post")
+    if ids == []:
+        raise Problem("Tick some posts first, or choose all that match.")
+    if request.POST.get("action") == "queue":
+        selected = listing.wording_ids(member.project, wanted, ids, queue.MOST_SENT)
+        count, done = queue.send(member, selected), "sent to the head of the queue"
+    else:
+        chosen = classes.named(member.project, filter(None, request.POST.getlist("label")))
+        selected = listing.wording_ids(member.project, wanted, ids, saving.MOST_IN_BULK)
+        count, done = saving.label_all(member, selected, chosen), "labelled"
+    messages.success(request, f"{count:,} distinct {'text' if count == 1 else 'texts'} {done}.")
+    return back(request)
+
+
+@project_page()
+def one(request: PageRequest, member: Member) -> HttpResponse:
+    post = access.post(member.project, request.GET.get("id", ""))
+    [row] = listing.rows(member, [post])
+    reposts = post.wording.posts.exclude(pk=post.pk).order_by("pk")
+    context: dict[str, Any] = {
+        "row": row,
+        "metadata": post.metadata.items(),
+        "reposts": reposts[:MOST_REPOSTS_SHOWN],
+        "repost_count": reposts.count(),
+    }
+    if not row.hidden:
+        context |= case_context(member, reviewing.case(post))
+        if version := serving.live_version(member.project):
+            read = predictions.of(serving.Served.of(version), [post.wording])
+            context["prediction"] = read[post.wording_id]
+    return render(request, "frontend/post.html", context)
+
+
+def _for_input(moment: datetime | None) -> str:
+    return f"{timezone.localtime(moment):%Y-%m-%dT%H:%M}" if moment else ""
+
+
+def _asked(request: PageRequest, member: Member) -> tuple[listing.Filter, int]:
+    query = PagedSerializer(data=request.GET)
+    if not query.is_valid():
+        raise Problem(one_line(query.errors))
+    fields = filters.in_zone(dict(query.validated_data), member.project.zone)
+    number = fields.pop("page")
+    return listing.Filter(**fields), number

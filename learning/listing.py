@@ -1,0 +1,104 @@
+"""The table of posts: each with what people and the model say of it, as far as one may see."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from annotation import classes, search, words
+from annotation.models import Label, Member, Post, Project
+from annotation.words import Span
+from learning.models import Prediction
+
+PAGE = 50
+MOST_COUNTED = 10_000
+
+
+@dataclass(frozen=True)
+class Filter(search.PostFilter):
+    predicted: str = ""  # a class name
+    min_confidence: float | None = None
+    max_confidence: float | None = None
+
+    def posts(self, project: Project) -> QuerySet[Post]:
+        posts = super().posts(project)
+        if self.by_prediction:
+            read = project.predictions.filter(
+                confidence__range=(self.min_confidence or 0, _or_one(self.max_confidence))
+            )
+            if self.predicted:
+                [wanted] = classes.named(project, [self.predicted])
+                several = project.multi_label
+                read = (
+                    read.filter(classes__has=wanted.pk)
+                    if several
+                    else read.filter(classes=(wanted.pk,))
+                )
+            posts = posts.filter(wording__in=read.values("pk"))
+        return posts
+
+    @property
+    def by_prediction(self) -> bool:
+        return bool(self.predicted or self.min_confidence or self.max_confidence is not None)
+
+
+@dataclass(frozen=True)
+class Row:
+    post: Post
+    label: Label | None
+    prediction: Prediction | None
+    hidden: bool  # this person's own opinion may still be wanted, so they see no other
+
+    @property
+    def spans(self) -> list[Span] | None:
+        if self.label is None or self.label.rationale is None:
+            return None
+        return words.spans_of(self.post.text, self.label.rationale)
+
+
+@dataclass(frozen=True)
+class Page:
+    rows: list[Row]
+    count: int  # at most MOST_COUNTED, if there is a filter
+    has_more: bool
+
+
+def page(member: Member, wanted: Filter, number: int = 1) -> Page:
+    """The newest posts first."""
+    project = member.project
+    posts = wanted.posts(project)
+    if wanted.reveals_answers or wanted.by_prediction:
+        posts = posts.exclude(wording__in=search.awaited_from(member))
+    # In the order of an index, and ids alone, so that the table itself is read for one page only.
+    ids = posts.order_by("-created_at", "-wording", "-pk").values_list("pk", flat=True)
+    start = (number - 1) * PAGE
+    found = list(ids[: max(start + PAGE + 1, 0 if wanted == Filter() else MOST_COUNTED)])
+    shown = Post.objects.select_related("wording").in_bulk(found[start : start + PAGE])
+    return Page(
+        rows(member, [shown[pk] for pk in found[start : start + PAGE]]),
+        count=project.tally.posts if wanted == Filter() else min(len(found), MOST_COUNTED),
+        has_more=len(found) > start + PAGE,
+    )
+
+
+def rows(member: Member, posts: Sequence[Post]) -> list[Row]:
+    ids = {post.wording_id for post in posts}
+    hidden = set(search.awaited_from(member).filter(wording__in=ids))
+    labels = Label.objects.in_bulk(ids - hidden)
+    read = Prediction.objects.prefetch_related("version").in_bulk(ids - hidden)
+    return [
+        Row(post, labels.get(post.wording_id), read.get(post.wording_id), post.wording_id in hidden)
+        for post in posts
+    ]
+
+
+def wording_ids(
+    project: Project, wanted: Filter, ids: Sequence[str] | None, most: int
+) -> list[int]:
+    """What a bulk action applies to: these posts, or else all that match. At most `most` + 1."""
+    posts = wanted.posts(project) if ids is None else project.posts.filter(external_id__in=ids)
+    return list(posts.values_list("wording", flat=True).distinct()[: most + 1])
+
+
+def _or_one(share: float | None) -> float:
+    return 1 if share is None else share
