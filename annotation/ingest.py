@@ -1,60 +1,146 @@
-"""Stores a batch of checked records in one short transaction."""
+"""Stores a batch of checked records in one short transaction. Storing it again changes nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
 
-from django.db import transaction
+import orjson
+from django.db import connection, transaction
 from django.db.models import F
 
-from annotation import classes, draws, settling, words
-from annotation.models import Annotation, Import, Post, Project, Tally, Wording
+from annotation import answers, bulk, draws, settling, words
+from annotation.answers import Stored
+from annotation.models import Import, Post, Project, Split, Tally, Wording
+from annotation.reading.report import Report
 from annotation.records import Record
-from annotation.schemes import Entry
+
+OTHER_TEXT = (
+    "These ids were already there with another text. The stored text stays; it gains the file's "
+    "class, but not its rationale. If they are other posts, undo this and import with no id column."
+)
+
+_DESCRIBING = ("created_at", "author", "repost_of_author", "language")
+_POST = ("external_id", "text", *_DESCRIBING, "split", "metadata", "wording_id")
+_PRECEDENCE = {"": -1} | {split: rank for rank, split in enumerate(Split.values)}
 
 
-@transaction.atomic
-def store(project: Project, records: Sequence[Record], source: Import | None = None) -> None:
-    settling.lock(project)
-    labels = [name for each in records for answer in each.answers for name in answer.labels]
-    classes.ensure(project, [Entry(name) for name in dict.fromkeys(labels)])
-    known = classes.by_name(project)
-    labelled, new_wordings = set(), 0
-    for record in records:
-        joined = " ".join(words.tokens(record.text))
-        digest = draws.digest(joined)
-        wording, new = Wording.objects.get_or_create(
-            project=project,
-            digest=digest,
-            defaults={
-                "joined_tokens": joined,
-                "split": record.split or draws.split(project, digest),
-                "split_given": bool(record.split),
-            },
-        )
-        new_wordings += new
-        post = Post.objects.create(
-            project=project,
-            external_id=record.id,
-            text=record.text,
-            wording=wording,
-            created_at=record.created_at,
-            author=record.author,
-            split=record.split,
-            source=source,
-        )
-        for answer in record.answers:
-            Annotation.objects.create(
-                project=project,
-                post=post,
-                wording=wording,
-                credit=answer.by,
-                source=source,
-                origin=Annotation.Origin.IMPORTED,
-                classes=sorted({known[classes.name_key(name)].pk for name in answer.labels}),
-                spans=answer.rationales,
-            )
-            labelled.add(wording.pk)
-    Tally.objects.filter(pk=project.pk).update(
-        posts=F("posts") + len(records), wordings=F("wordings") + new_wordings
+def store(
+    project: Project,
+    records: Sequence[Record],
+    source: Import | None = None,
+    report: Report | None = None,
+) -> Report:
+    """Add the new posts, and give the known ones what they lack. Counts go into the report."""
+    report = report or Report()
+    # Done before the transaction, which is when annotators get their turn to write on SQLite.
+    tokens = {text: " ".join(words.tokens(text)) for text in {each.text for each in records}}
+    digests = {text: draws.digest(joined) for text, joined in tokens.items()}
+    owners = (project.pk, source.pk if source else None)
+    with transaction.atomic():
+        settling.lock(project)
+        known = _find(project, [each.id for each in records], known=True)
+        new: dict[str, Record] = {}
+        for record in records:
+            if record.id not in known:
+                new.setdefault(record.id, record)
+        wordings = _wordings(project, new.values(), tokens, digests)
+        rows = [(*_row(each), wordings[digests[each.text]], *owners) for each in new.values()]
+        bulk.insert(Post, (*_POST, "project_id", "source_id"), rows)
+        _count(project, posts=len(new))
+        report.added += len(new)
+        report.already_there += len(records) - len(new)
+
+        again = [each for each in records if new.get(each.id) is not each]
+        answered = [each for each in records if each.answers]
+        wanted = {each.id for each in answered + again} - known.keys()
+        posts = known | _find(project, wanted, known=False)
+        _complete(project, again, posts, report)
+        answers.store(project, [(each, posts[each.id]) for each in answered], source, report)
+    return report
+
+
+def _find(project: Project, ids: Collection[str], known: bool) -> dict[str, Stored]:
+    rows = project.posts.filter(external_id__in=ids).values_list(
+        "external_id", "pk", "wording", "text"
     )
-    settling.lock(project)
-    settling.settle(project, labelled)
+    return {id: Stored(pk, wording_id, text, known) for id, pk, wording_id, text in rows}
+
+
+def _row(record: Record) -> tuple[Any, ...]:
+    return (
+        record.id,
+        record.text,
+        connection.ops.adapt_datetimefield_value(record.created_at),
+        record.author,
+        record.repost_of_author,
+        record.language,
+        record.split,
+        orjson.dumps(record.metadata).decode(),
+    )
+
+
+def _wordings(
+    project: Project, records: Iterable[Record], tokens: dict[str, str], digests: dict[str, int]
+) -> dict[int, int]:
+    """The id of each record's wording, by digest. Makes the missing ones."""
+    texts: dict[int, str] = {}
+    splits: dict[int, str] = {}
+    for record in records:
+        digest = digests[record.text]
+        texts[digest] = record.text
+        if record.split:
+            splits[digest] = max(splits.get(digest, ""), record.split, key=_PRECEDENCE.__getitem__)
+    ids = dict(project.wordings.filter(digest__in=texts).values_list("digest", "pk"))
+    _give_splits(
+        project, [(ids[digest], split) for digest, split in splits.items() if digest in ids]
+    )
+    missing = [digest for digest in texts if digest not in ids]
+    rows = [
+        (
+            project.pk,
+            each,
+            tokens[texts[each]],
+            splits.get(each) or draws.split(project, each),
+            each in splits,
+        )
+        for each in missing
+    ]
+    bulk.insert(Wording, ("project_id", "digest", "joined_tokens", "split", "split_given"), rows)
+    _count(project, wordings=len(rows))
+    return ids | dict(project.wordings.filter(digest__in=missing).values_list("digest", "pk"))
+
+
+def _give_splits(project: Project, given: Sequence[tuple[int, str]]) -> None:
+    """A given split stands over a drawn one, and over any given one that comes before it."""
+    for rank, split in enumerate(Split.values):
+        wordings = Wording.objects.filter(pk__in=[pk for pk, each in given if each == split])
+        outranked = wordings.exclude(split_given=True, split__in=Split.values[rank:])
+        if outranked.update(split=split, split_given=True):
+            _count(project, revision=1)
+
+
+def _complete(
+    project: Project, records: Sequence[Record], posts: dict[str, Stored], report: Report
+) -> None:
+    """Known posts gain the details that they lack, and the split that the file gives."""
+    fields = (*_DESCRIBING, "split", "metadata")
+    rows = Post.objects.filter(pk__in=[posts[each.id].pk for each in records]).values("pk", *fields)
+    stored = {row.pop("pk"): row for row in rows}
+    for record in records:
+        post = posts[record.id]
+        if post.text != record.text:
+            report.note(OTHER_TEXT, f"id {record.id}")
+        old = stored[post.pk]
+        new = {name: old[name] or getattr(record, name) for name in _DESCRIBING}
+        new["split"] = max(old["split"], record.split, key=_PRECEDENCE.__getitem__)
+        new["metadata"] = record.metadata | old["metadata"]
+        if changes := {name: value for name, value in new.items() if value != old[name]}:
+            Post.objects.filter(pk=post.pk).update(**changes)
+            old.update(changes)
+    _give_splits(project, [(posts[each.id].wording_id, each.split) for each in records])
+
+
+def _count(project: Project, **growth: int) -> None:
+    if any(growth.values()):
+        Tally.objects.filter(pk=project.pk).update(**{k: F(k) + by for k, by in growth.items()})
+        for name, by in growth.items():
+            setattr(project.tally, name, getattr(project.tally, name) + by)

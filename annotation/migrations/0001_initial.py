@@ -204,6 +204,25 @@ class Migration(migrations.Migration):
                         blank=True, help_text="Kept until it is read.", upload_to="uploads"
                     ),
                 ),
+                (
+                    "digest",
+                    models.CharField(blank=True, help_text="Of the file's bytes.", max_length=64),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("uploaded", "Uploaded"),
+                            ("checking", "Checking"),
+                            ("storing", "Storing"),
+                            ("done", "Done"),
+                            ("undoing", "Undoing"),
+                            ("undone", "Undone"),
+                        ],
+                        default="uploaded",
+                        max_length=10,
+                    ),
+                ),
                 ("options", models.JSONField(default=dict)),
                 ("report", models.JSONField(default=dict)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),

@@ -18,9 +18,19 @@ class Split(models.TextChoices):
 class Import(models.Model):
     """One file's arrival. Its posts and annotations point here."""
 
+    class State(models.TextChoices):
+        UPLOADED = "uploaded"  # and not yet asked for
+        CHECKING = "checking"  # nothing of it is stored
+        STORING = "storing"
+        DONE = "done"
+        UNDOING = "undoing"
+        UNDONE = "undone"
+
     project = models.ForeignKey(Project, models.CASCADE, related_name="imports")
     name = models.CharField(max_length=255)
     file = models.FileField(upload_to="uploads", blank=True, help_text="Kept until it is read.")
+    digest = models.CharField(max_length=64, blank=True, help_text="Of the file's bytes.")
+    state = models.CharField(max_length=10, choices=State, default=State.UPLOADED)
     options = models.JSONField(default=dict)
     report = models.JSONField(default=dict)
     job = models.OneToOneField(Job, models.SET_NULL, null=True, related_name="+")

@@ -1,0 +1,93 @@
+"""What an export says about each post of a page: its settled label, or everyone's own answer."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from django.db.models import Max
+
+from annotation import settling, words
+from annotation.models import Annotation, Label, Project
+from annotation.records import Answer
+
+Key = tuple[int, int, str]  # a post's id, its wording's id and its text
+Origin = Annotation.Origin
+# A label counts as typed if anyone typed it, and as accepted only if nobody else gave it.
+_WEIGHT = [Origin.ACCEPTED.value, Origin.IMPORTED.value, Origin.TYPED.value]
+
+
+class _Summary(NamedTuple):
+    """The opinions on a wording that are alike in all of these."""
+
+    classes: tuple[int, ...]
+    origin: str
+    priority: str
+    ruling: bool
+    latest: int
+
+
+def own(project: Project, posts: Sequence[Key], names: Mapping[int, str]) -> list[list[Answer]]:
+    ids = [post_id for post_id, _, _ in posts]
+    # A file may give a priority or a rationale with no class. From a person, that is a skip.
+    classless = Annotation.objects.filter(current=True, annotator=None, classes=())
+    rows = (settling.opinions(project) | classless).filter(post__in=ids).order_by("pk")
+    found: defaultdict[int, list[Answer]] = defaultdict(list)
+    for post_id, classes, spans, priority, username, credit, origin, ruling in rows.values_list(
+        "post", "classes", "spans", "priority", "annotator__username", "credit", "origin", "ruling"
+    ):
+        labels = _labels(classes, names)
+        found[post_id].append(Answer(labels, spans, priority, username or credit, origin, ruling))
+    return [found.get(post_id, []) for post_id in ids]
+
+
+def settled(project: Project, posts: Sequence[Key], names: Mapping[int, str]) -> list[list[Answer]]:
+    stored = Label.objects.filter(pk__in={wording_id for _, wording_id, _ in posts})
+    labels = {pk: rest for pk, *rest in stored.values_list("pk", "classes", "rationale")}
+    summaries: defaultdict[int, list[_Summary]] = defaultdict(list)
+    opinions = settling.opinions(project).filter(wording__in=labels)
+    for pk, *rest in opinions.values_list("wording", *_Summary._fields[:-1]).annotate(Max("pk")):
+        summaries[pk].append(_Summary(*rest))
+
+    answers = []
+    for (_, wording_id, text), given in zip(posts, own(project, posts, names), strict=True):
+        if wording_id not in labels:
+            answers.append([Answer([], each.rationales, each.priority) for each in given[-1:]])
+            continue
+        classes, rationale = labels[wording_id]
+        answer, every = Answer(_labels(classes, names)), summaries[wording_id]
+        ruled = any(each.ruling for each in every)
+        answer.rationales = _spans(text, rationale, answer.labels, given, ruled)
+        agreeing = [each for each in every if set(each.classes) & set(classes)]
+        answer.origin = max(
+            (each.origin for each in agreeing), key=_WEIGHT.index, default=answer.origin
+        )
+        # A ruling's priority stands; then the latest given for this very post; then for a repost.
+        ranked = [((each.ruling, False, each.latest), each.priority) for each in every]
+        ranked += [((each.ruling, True, turn), each.priority) for turn, each in enumerate(given)]
+        answer.priority = max((each for each in ranked if each[1]), default=((), ""))[1]
+        answers.append([answer])
+    return answers
+
+
+def _spans(
+    text: str,
+    rationale: tuple[int, ...] | None,
+    labels: list[str],
+    given: list[Answer],
+    ruled: bool,
+) -> list[words.Span] | None:
+    """The offsets as they were given for this post if they stand, or else the settled words'."""
+    if rationale is None:
+        return None
+    marked = [
+        each.rationales for each in given if each.labels == labels and each.rationales is not None
+    ]
+    if marked and len(given) == 1 and not ruled:
+        return marked[0]
+    same = (spans for spans in marked if settling.token_indices(text, spans) == rationale)
+    return next(same, None) or words.spans_of(text, rationale)
+
+
+def _labels(classes: Sequence[int], names: Mapping[int, str]) -> list[str]:
+    """In the order of the alphabet, which is the same in every project."""
+    return sorted({names[pk] for pk in classes})

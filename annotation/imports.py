@@ -1,0 +1,205 @@
+"""Importing files: checked whole first, then stored in batches, which can be run again."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import asdict, replace
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+from django.utils import timezone
+
+from annotation import accounts, classes, ingest, projects, undoing
+from annotation.models import Import, Project
+from annotation.reading.options import Options
+from annotation.reading.reader import Reader, Refused
+from annotation.reading.sources import check_size
+from annotation.reading.survey import Survey
+from annotation.schemes import Entry
+from jobs import runner
+from jobs import service as jobs
+from jobs.models import Job
+from jobs.problem import Problem
+
+State = Import.State
+UPLOAD_LIFETIME = timedelta(days=1)
+NOW_MULTI_LABEL = "The project now allows several classes a post, as this file has them."
+_CHECKING_SHARE = 0.3
+
+
+def from_files(
+    project: Project | str,
+    paths: Sequence[Path],
+    options: Options | None = None,
+    progress: runner.Report = runner.silent,
+) -> list[Import]:
+    """Import local files, here and now. A project that is named but new is created.
+
+    Every file is checked before the first is stored, or the project created.
+    """
+    found = project if isinstance(project, Project) else projects.find(project)
+    options = _for_project(options or Options(), found)
+    with ExitStack() as stack:
+        readers = [stack.enter_context(Reader(path, options)) for path in paths]
+        surveys = []
+        for reader in readers:
+            surveys.append(reader.check(progress))
+            if len(readers) > 1:
+                reader.let_go()
+        with transaction.atomic():
+            target = found or projects.create(
+                str(project),
+                accounts.owner(),
+                multi_label=any(each.lists_labels or each.several_at for each in surveys),
+                time_zone=options.time_zone or "UTC",
+            )
+            sources = [_begin(target, *each) for each in zip(readers, surveys, strict=True)]
+        for source, reader, survey in zip(sources, readers, surveys, strict=True):
+            _store(source, reader, survey, progress)
+    return sources
+
+
+def receive(project: Project, user: User, file: UploadedFile) -> Import:
+    """Keep an upload, to be previewed and then started."""
+    check_size(file.size or 0)
+    forgotten = project.imports.filter(created_at__lt=timezone.now() - UPLOAD_LIFETIME)
+    for each in forgotten.filter(state=State.UPLOADED):
+        discard(each)
+    source = Import(project=project, name=(file.name or "upload")[:255], created_by=user)
+    source.file.save("upload", file)
+    return source
+
+
+def reader_of(source: Import, options: Options) -> Reader:
+    if not source.file:
+        raise Problem(f"{source} is no longer kept here. Upload it again.")
+    return Reader(Path(source.file.path), _for_project(options, source.project), source.name)
+
+
+@transaction.atomic
+def start(source: Import, options: Options) -> None:
+    """Have a worker import an upload, or go on with one that stopped."""
+    source.refresh_from_db()
+    if busy(source):
+        return
+    if source.state not in (State.UPLOADED, State.CHECKING, State.STORING) or not source.file:
+        raise Problem(f"{source} is no longer kept here. Upload it again.")
+    if source.state != State.STORING:
+        source.state, source.options, source.report = State.CHECKING, asdict(options), {}
+    _request(source)
+
+
+@transaction.atomic
+def undo(source: Import) -> None:
+    """Have a worker take out what an import added."""
+    source.refresh_from_db()
+    if busy(source):
+        if source.state == State.UNDOING:
+            return
+        raise Problem(f"{source} is still being imported. Cancel that first, or let it finish.")
+    if source.state not in (State.STORING, State.DONE, State.UNDOING):
+        raise Problem(f"Nothing of {source} is stored, so there is nothing to undo.")
+    source.state = State.UNDOING
+    _request(source)
+
+
+def discard(source: Import) -> None:
+    """Forget an upload of which nothing is stored."""
+    if busy(source) or source.state not in (State.UPLOADED, State.CHECKING):
+        raise Problem(f"{source} has been imported, or is being imported. Undo it instead.")
+    source.file.delete(save=False)
+    source.delete()
+
+
+def busy(source: Import) -> bool:
+    return bool(source.job and source.job.active)
+
+
+def run(job: Job, report: runner.Report) -> dict[str, Any]:
+    source = Import.objects.get(pk=job.key)
+    if source.state == State.UNDOING:
+        undoing.take_out(source, report)
+    elif source.state in (State.CHECKING, State.STORING):
+        with reader_of(source, Options(**source.options)) as reader:
+            try:
+                survey = reader.check(lambda stage, share: report(stage, share * _CHECKING_SHARE))
+            except Refused as refused:
+                source.report = refused.report.as_json()
+                source.save(update_fields=["report"])
+                raise
+            _begin(source.project, reader, survey, source)
+            _store(
+                source,
+                reader,
+                survey,
+                lambda stage, share: report(stage, _CHECKING_SHARE + share * (1 - _CHECKING_SHARE)),
+            )
+    return {"import": source.pk}
+
+
+def _request(source: Import) -> None:
+    source.job = jobs.request("import", source.project_id, key=str(source.pk))
+    source.save()
+
+
+def _for_project(options: Options, project: Project | None) -> Options:
+    return replace(options, time_zone=options.time_zone or (project.time_zone if project else ""))
+
+
+@transaction.atomic
+def _begin(
+    project: Project, reader: Reader, survey: Survey, source: Import | None = None
+) -> Import:
+    """Make room for a checked file: its classes, and its row among the imports."""
+    if survey.several_at and not project.multi_label:
+        if project.labels.exists():
+            raise Problem(
+                f"{reader.name}, {survey.several_at}: This post has several classes, and a post in "
+                f"{project} has one. Allow several in the project's settings, or use a new project."
+            )
+        projects.change(project, multi_label=True)
+        survey.report.note(NOW_MULTI_LABEL)
+    known = classes.by_name(project)
+    new = [name for key, name in survey.classes.items() if key not in known]
+    if len(known) + len(new) > classes.MOST_CLASSES:
+        raise Problem(
+            f"{reader.name} would bring the project over {classes.MOST_CLASSES} classes "
+            f"({', '.join(new[:3])}, …). Is the label in another column (--column label=NAME)?"
+        )
+    classes.ensure(project, [Entry(name) for name in new])
+
+    if source is None:
+        # The same command goes on with a killed import, so that one undo takes out all of it.
+        unfinished = project.imports.filter(digest=reader.digest, state=State.STORING, file="")
+        source = unfinished.first() or Import(project=project, name=reader.name[:255])
+        source.options = asdict(reader.options)
+    survey.report.new_classes = source.report.get("new_classes", []) + new
+    source.digest, source.state, source.report = (
+        reader.digest,
+        State.STORING,
+        survey.report.as_json(),
+    )
+    source.save()
+    return source
+
+
+def _store(source: Import, reader: Reader, survey: Survey, progress: runner.Report) -> None:
+    project, report = source.project, survey.report
+    try:
+        for number, batch in enumerate(reader.batches()):
+            progress(
+                f"Storing {report.posts:,} posts",
+                (report.added + report.already_there) / report.posts,
+            )
+            ingest.store(project, batch, source, report)
+            if number == 0 and report.posts > 10 * len(batch):
+                jobs.announce("labels changed", project.pk)  # people can start on the first posts
+        source.state = State.DONE
+    finally:
+        source.report = report.as_json()
+        source.save(update_fields=["state", "report"])
+        jobs.announce("posts changed", project.pk)
+    source.file.delete()

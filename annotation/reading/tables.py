@@ -1,0 +1,142 @@
+"""The rows of CSV files and of workbooks, under the header that names their columns."""
+
+import csv
+import io
+import re
+import zipfile
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from typing import Any
+
+import clevercsv
+from python_calamine import CalamineError, CalamineWorkbook
+
+from annotation.reading import columns, limits
+from annotation.reading.sources import Row, Source
+from jobs.problem import Problem
+
+Cells = Callable[[], Iterator[Sequence[Any]]]
+_ROWS_ABOVE_HEADER = 30
+_DIALECT_SAMPLE = 20_000
+
+csv.field_size_limit(limits.ROW_CHARACTERS)
+
+
+@dataclass
+class Table:
+    sheet: str
+    cells: Cells
+    header: list[str]
+    header_row: int
+
+    def rows(self) -> Iterator[Row]:
+        header, width = self.header, len(self.header)
+        envelope = {"header": header}
+        below = islice(self.cells(), self.header_row, None)
+        for number, cells in enumerate(below, self.header_row + 1):
+            fields = {name: cell for name, cell in zip(header, cells, strict=False) if cell != ""}
+            if len(cells) > width and _filled(cells[width:]):
+                fault = (
+                    f"It has {len(cells)} cells under {width} column names. Put a text that holds "
+                    "the separator in double quotes, or name every column."
+                )
+                yield Row(number, {}, fault)
+            elif _filled(cells) and cells != header:  # files that were joined repeat their header
+                yield Row(number, fields, "", envelope)
+
+
+def delimited(source: Source, given: Mapping[str, str]) -> Table:
+    sample = source.head(_DIALECT_SAMPLE)
+    if len(sample) == _DIALECT_SAMPLE:
+        sample = sample.rpartition("\n")[0] or sample
+    dialect = clevercsv.Detector().detect(sample.replace("\0", ""), delimiters=",;\t|")
+    separator = (dialect and dialect.delimiter) or ("\t" if source.suffix == ".tsv" else ",")
+    # Tab-separated files often quote nothing, and then a quotation mark is just text.
+    bare = separator == "\t" and '"' in sample and dialect and dialect.quotechar != '"'
+    style = {"delimiter": separator, "quoting": csv.QUOTE_NONE if bare else csv.QUOTE_MINIMAL}
+    table = _table("", partial(_csv_cells, source, **style), given)
+    names = next(islice(table.cells(), table.header_row - 1, None), [])[1:]
+    if names and all(name.startswith(" ") for name in names):
+        return _table("", partial(_csv_cells, source, **style, skipinitialspace=True), given)
+    return table
+
+
+def sheets(source: Source, given: Mapping[str, str]) -> list[Table]:
+    with source.binary() as file:
+        content = io.BytesIO(file.read(limits.WORKBOOK_BYTES + 1))
+    try:
+        _check_workbook(content)
+        content.seek(0)
+        book = CalamineWorkbook.from_filelike(content)
+        loaded = [book.get_sheet_by_name(name) for name in book.sheet_names]
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise Problem(
+            f"This can't be read as a workbook ({error}). Save it again as .xlsx with no "
+            "password, or as CSV."
+        ) from error
+    return [_table(each.name, each.iter_rows, given) for each in loaded if each.height]
+
+
+def _csv_cells(source: Source, **style: Any) -> Iterator[list[str]]:
+    reader, start = csv.reader(source.lines(), strict=True, **style), 1
+    try:
+        for cells in reader:
+            yield cells
+            start = reader.line_num + 1
+    except csv.Error as error:
+        raise Problem(
+            f"The row that starts at line {start} has a quotation mark that is not closed, or not "
+            f'doubled ({error}). Inside quotes, write " as "".'
+        ) from error
+
+
+def _table(sheet: str, cells: Cells, given: Mapping[str, str]) -> Table:
+    """The header is the row with the most names that we know, or else the first full one."""
+    top = [[str(cell).strip() for cell in row] for row in islice(cells(), _ROWS_ABOVE_HEADER)]
+
+    def likeness(index: int) -> tuple[int, int]:
+        found = columns.guess(top[index], given)
+        return len(found) if "text" in found else 0, 0 if "text" in found else _count(top[index])
+
+    if not top:
+        return Table(sheet, cells, [], 1)
+    index = max(range(len(top)), key=likeness)
+    header: dict[str, None] = {}
+    for position, name in enumerate(top[index], 1):
+        header[f"{name} {position}" if name in header else name or f"column {position}"] = None
+    return Table(sheet, cells, list(header), index + 1)
+
+
+def _count(cells: Sequence[str]) -> int:
+    return sum(map(bool, cells))
+
+
+def _filled(cells: Sequence[Any]) -> bool:
+    return any(str(cell).strip() for cell in cells)
+
+
+def _check_workbook(content: io.BytesIO) -> None:
+    """A sheet is loaded as one full rectangle, so a lone cell far from the rest costs gigabytes."""
+    size, cells = content.getbuffer().nbytes, 0
+    if zipfile.is_zipfile(content):
+        with zipfile.ZipFile(content) as archive:
+            size = sum(each.file_size for each in archive.infolist())
+            if size <= limits.WORKBOOK_BYTES:
+                names = [name for name in archive.namelist() if "worksheets/" in name]
+                cells = sum(_area(archive.read(name)) for name in names)
+    if size > limits.WORKBOOK_BYTES or cells > limits.WORKBOOK_CELLS:
+        raise Problem(
+            f"A workbook may unpack to {limits.WORKBOOK_BYTES // limits.MB} MB and span "
+            f"{limits.WORKBOOK_CELLS:,} cells. Save the sheet as CSV."
+        )
+
+
+def _area(sheet: bytes) -> int:
+    letters, height = set(), 0
+    for cell in re.finditer(rb"""c\s[^>]*?\br=["']([A-Z]+)(\d{1,9})["'][^>/]*>""", sheet):
+        letters.add(cell[1])
+        height = max(height, int(cell[2]))
+    widths = (sum((c - 64) * 26**i for i, c in enumerate(reversed(each))) for each in letters)
+    return height * max(widths, default=0)

@@ -1,0 +1,67 @@
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+import click
+
+from annotation import search, times
+from annotation.exports import Choices, Export
+from annotation.formats import FORMATS, WRITABLE
+from annotation.models import Project, Split
+from tocsin import terminal
+
+_BY_SUFFIX = {FORMATS[name].suffix: name for name in ("csv", "excel")}
+
+
+@click.command("export")
+@terminal.project_argument
+@click.option(
+    "--format", "name", type=click.Choice(WRITABLE), help="Default: jsonl, or as FILE ends."
+)
+@click.option(
+    "--output",
+    "-o",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Default: stdout.",
+)
+@click.option("--each-annotator", is_flag=True, help="Everyone's own answer, not the settled one.")
+@click.option("--predictions", is_flag=True, help="Add the live model's, in a field of their own.")
+@click.option("--pseudonymise", is_flag=True, help="Replace authors, handles and phone numbers.")
+@click.option("--ids-only", is_flag=True, help="Leave out texts, authors and metadata.")
+@click.option("--text", default="", help="Only posts with these words.")
+@click.option("--label", default="", help="Only posts that people gave this class.")
+@click.option("--annotator", default="", help="Only posts that this person labelled.")
+@click.option("--author", default="", help="Only this author's posts.")
+@click.option("--state", type=click.Choice(list(search.STATES)), help="Only posts in this state.")
+@click.option("--split", type=click.Choice(Split.values), help="Only posts in this split.")
+@click.option("--since", metavar="TIME", help="Only posts from this time on.")
+@click.option("--until", metavar="TIME", help="Only posts up to this time, or this date's end.")
+def command(
+    project: Project,
+    name: str | None,
+    output: Path | None,
+    each_annotator: bool,
+    predictions: bool,
+    pseudonymise: bool,
+    ids_only: bool,
+    **wanted: Any,
+) -> None:
+    """Write PROJECT's posts, with their labels and rationales."""
+    name = name or _BY_SUFFIX.get(output.suffix.lower() if output else "", "jsonl")
+    for edge in ("since", "until"):
+        wanted[edge] = wanted[edge] and times.bound(wanted[edge], project.zone, end=edge == "until")
+    posts = search.PostFilter(**{key: value for key, value in wanted.items() if value}).posts(
+        project
+    )
+    with terminal.progress() as progress:
+        predict = None
+        if predictions:
+            from learning import exporting  # slow to import
+
+            predict = exporting.made_here(project, posts, progress)
+        choices = Choices(name, each_annotator, pseudonymise, ids_only)
+        export = Export(project, choices, posts, predict, progress)
+        with terminal.replacing(output) if output else nullcontext(sys.stdout.buffer) as file:
+            file.writelines(export.chunks())
