@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from annotation.words import Tokens
+from annotation.words import Tokens, overlap_f1
 from learning.calibration import indicators
 from learning.encoders.pieces import MASK
 from learning.interface import ClassInfo, Example, Model, Reading
@@ -69,7 +69,7 @@ def evaluate(
     readings = model.read([example.tokens for example in examples])
     truth = indicators([example.classes for example in examples], len(classes))
     given = indicators([reading.classes for reading in readings], len(classes))
-    resampled = _resampled_f1(truth, given)
+    mean_f1, resampled = macro_f1(examples, readings), _resampled_f1(truth, given)
     bins = reliability(examples, readings, multi_label)
     exempt = {index for index, info in enumerate(classes) if not info.needs_rationale}
     rationales = [reading.rationale for reading in readings]
@@ -82,8 +82,8 @@ def evaluate(
 
     return Scores(
         posts=len(examples),
-        macro_f1=macro_f1(examples, readings),
-        macro_f1_interval=_middle(resampled[:, truth.any(axis=0)].mean(axis=1)),
+        macro_f1=mean_f1,
+        macro_f1_interval=_middle(resampled[:, truth.any(axis=0)].mean(axis=1), mean_f1),
         accuracy=float((truth == given).all(axis=1).mean()),
         classes=[
             _class_scores(info.name, truth[:, n], given[:, n], resampled[:, n])
@@ -117,12 +117,6 @@ def confused(truth: Sequence[int], given: Sequence[int]) -> list[tuple[int, int]
     found = [(index, index) for index in truth if index in given]
     wrong = [index for index in given if index not in truth]
     return found + [(missed, other) for missed in truth if missed not in given for other in wrong]
-
-
-def overlap_f1(reference: Collection[int], marked: Collection[int]) -> float:
-    """How far two rationales of one text agree. Two empty ones agree in full."""
-    total = len(reference) + len(marked)
-    return 2 * len(set(reference) & set(marked)) / total if total else 1.0
 
 
 def token_f1(
@@ -199,16 +193,17 @@ def _class_scores(
     name: str, truth: NDArray[np.bool_], given: NDArray[np.bool_], resampled: NDArray[np.float64]
 ) -> ClassScores:
     posts, predicted, hits = int(truth.sum()), int(given.sum()), int((truth & given).sum())
+    f1 = 2 * hits / max(posts + predicted, 1)
     return ClassScores(
         name=name,
         posts=posts,
         predicted=predicted,
         precision=hits / max(predicted, 1),
         recall=hits / max(posts, 1),
-        f1=2 * hits / max(posts + predicted, 1),
-        precision_interval=_wilson(hits, predicted),
-        recall_interval=_wilson(hits, posts),
-        f1_interval=_middle(resampled),
+        f1=f1,
+        precision_interval=wilson(hits, predicted),
+        recall_interval=wilson(hits, posts),
+        f1_interval=_middle(resampled, f1),
     )
 
 
@@ -223,12 +218,13 @@ def _resampled_f1(truth: NDArray[np.bool_], given: NDArray[np.bool_]) -> NDArray
     return hits / (hits + errors)
 
 
-def _middle(samples: NDArray[np.float64]) -> Interval:
+def _middle(samples: NDArray[np.float64], measured: float) -> Interval:
+    """Widened to hold a measured 0 or 1, which no sample reaches."""
     low, high = np.quantile(samples, [0.025, 0.975])
-    return float(low), float(high)
+    return min(float(low), measured), max(float(high), measured)
 
 
-def _wilson(hits: int, trials: int, z: float = 1.96) -> Interval:
+def wilson(hits: int, trials: int, z: float = 1.96) -> Interval:
     centre = (hits + z**2 / 2) / (trials + z**2)
     half = z * (hits * (trials - hits) / max(trials, 1) + z**2 / 4) ** 0.5 / (trials + z**2)
     return max(centre - half, 0.0), min(centre + half, 1.0)

@@ -129,7 +129,7 @@ def test_a_post_longer_than_the_window_is_learned_from_and_read_to_its_end(train
     model = neural.load(train(data=replace(DATA, train=[*TRAIN, long])))
     [reading] = model.read([(*FILLER * 30, "bring", "tents")])
     assert len(reading.attention) == 302
-    assert reading.attention.argmax() >= 300
+    assert {300, 301} <= set(reading.rationale)
 
 
 def test_the_seed_decides_the_model(train):
