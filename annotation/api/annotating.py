@@ -54,6 +54,7 @@ class PieceSerializer(serializers.Serializer):
     start = serializers.IntegerField()
     end = serializers.IntegerField()
     word = serializers.BooleanField(help_text="False for what lies between words.")
+    token_index = serializers.IntegerField(allow_null=True, help_text="Null: models skip it.")
 
 
 class SuggestionSerializer(serializers.Serializer):
@@ -114,10 +115,7 @@ def post_json(post: Post) -> dict[str, Any]:
         "created_at": post.created_at,
         "author": post.author,
         "language": post.language,
-        "pieces": [
-            {"text": piece.text, "start": piece.start, "end": piece.end, "word": piece.word}
-            for piece in words.pieces(post.text)
-        ],
+        "pieces": [piece._asdict() for piece in words.pieces(post.text)],
     }
 
 
