@@ -30,6 +30,10 @@ class Outgoing(Protocol):
         """Each post's metadata alone, which is quicker to go through than the posts."""
 
 
+# What a reader may raise on a row that is not laid out as it expects. The row is then refused.
+MISSHAPEN = (KeyError, IndexError, TypeError, AttributeError, ValueError, RecursionError)
+
+
 def as_it_is(row: Row) -> Iterable[Fields]:
     return (row.fields,)
 

@@ -22,7 +22,7 @@ NAMES = {
     "rationales": "rationales, rationale, informative content, evidence, snippets",
     "author": "author, screen name, user screen name, author username, username, handle, sender, "
     "user, from, autor",
-    "repost_of_author": "repost of author, retweeted user, retweeted screen name",
+    "repost_of_author": "repost of author, retweeted user, retweeted username",
     "language": "language, lang",
     "priority": "priority",
     "split": "split",

@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 from pathlib import PurePosixPath
 
 from annotation.formats import FORMATS
-from annotation.formats.format import Format, Layout
+from annotation.formats.format import MISSHAPEN, Format, Layout
 from annotation.reading import columns, json_values, tables
 from annotation.reading.options import Options
 from annotation.reading.sources import Row, Source
+from annotation.records import Fields
 
 SAMPLE_ROWS = 200
 _SAMPLE_BYTES = 2_000_000
@@ -76,7 +78,10 @@ def of(source: Source, options: Options) -> list[Part]:
         source, name, "line" if lines else "item", rows, chosen or _recognised(layout, sample)
     )
     if part.format.has_columns:
-        posts = [post for row in sample if not row.fault for post in part.format.read(row)]
+        posts: list[Fields] = []
+        for row in sample:
+            with suppress(*MISSHAPEN):
+                posts += [] if row.fault else part.format.read(row)
         nested = {key for post in posts for key, value in post.items() if isinstance(value, dict)}
         part.columns = list({key: None for post in posts for key in post if key not in nested})
         part.columns = part.columns if posts else ["text"]  # each row's own fault says more

@@ -56,12 +56,11 @@ class Source:
             sample,
             max_bytes=_SAMPLE_BYTES - 1,
             encoding_era=chardet.EncodingEra.MODERN_WEB,
-            exclude_encodings=["ascii", "utf-7"],
-            prefer_superset=True,
+            exclude_encodings=["utf-7"],
         )["encoding"]
         if not found:
             raise Problem("This is not text or a workbook. Save the posts as CSV, Excel or JSON.")
-        return found
+        return "utf-8" if found == "ascii" else found  # the sample is only its start
 
     @contextmanager
     def binary(self) -> Iterator[io.BufferedReader]:

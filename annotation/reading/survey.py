@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from annotation.classes import name_key
+from annotation.formats.format import MISSHAPEN
 from annotation.reading import checking, columns, limits
 from annotation.reading.dates import Dates
 from annotation.reading.ids import Ids
@@ -14,8 +15,6 @@ from annotation.records import Fields, Record
 from jobs.problem import Problem
 
 _MOST_CLASSES_COUNTED = 1000
-# What a format's reader raises on a row that is not laid out as it expects.
-_MISSHAPEN = (KeyError, IndexError, TypeError, AttributeError, ValueError)
 
 
 class Survey:
@@ -50,7 +49,7 @@ class Survey:
         except Problem as problem:
             self.report.refuse(self._place(), str(problem))
             return []
-        except _MISSHAPEN as error:
+        except MISSHAPEN as error:
             cause = f"It is not laid out as {form.title} has it ({type(error).__name__}: {error})."
             self.report.refuse(self._place(), cause)
             return []
