@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from typing import Any
+from unicodedata import normalize
 
 import regex
 from django.db import transaction
@@ -25,7 +26,7 @@ _UNINFORMATIVE = regex.compile(
 
 def name_key(name: str) -> str:
     """Names that differ only in case, spacing or underscores are one class."""
-    return " ".join(name.replace("_", " ").casefold().split())
+    return " ".join(normalize("NFKC", name).replace("_", " ").casefold().split())
 
 
 def by_name(project: Project) -> dict[str, PostClass]:

@@ -7,9 +7,11 @@ Reposts have the same tokens, so whatever they share is stored as token indices.
 
 import html
 import unicodedata
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from itertools import count, groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 import regex
@@ -84,12 +86,11 @@ def pieces(text: str) -> list[Piece]:
 
 def overlapping(words: Sequence[Word], spans: Iterable[Sequence[int]]) -> tuple[int, ...]:
     """The indices of the words that any of the spans touches."""
-    spans = list(spans)
-    return tuple(
-        index
-        for index, word in enumerate(words)
-        if any(start < word.end and word.start < end for start, end in spans)
-    )
+    touched: set[int] = set()
+    for start, end in spans:
+        first = bisect_right(words, start, key=attrgetter("end"))
+        touched.update(range(first, bisect_left(words, end, key=attrgetter("start"))))
+    return tuple(sorted(touched))
 
 
 def overlap_f1(one: Collection[int], other: Collection[int]) -> float:

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from hashlib import blake2b
 from typing import Any
 
+from django.db.models import Q
+
 from annotation import queue
 from annotation.models import PostClass, Project, Split
 from learning.interface import ClassInfo, Dataset, Example
@@ -25,11 +27,11 @@ def class_info(classes: Sequence[PostClass]) -> list[ClassInfo]:
 
 
 def examples(
-    project: Project, classes: Sequence[PostClass], split: str, newest: int | None = None
+    project: Project, classes: Sequence[PostClass], split: str, newest: int | None = None, *only: Q
 ) -> dict[int, Example]:
     """One split's labels by wording id, oldest first. A retired class's labels are left out."""
     index = {each.pk: position for position, each in enumerate(classes)}
-    labels = project.labels.filter(wording__split=split).order_by("-updated_at", "-pk")
+    labels = project.labels.filter(*only, wording__split=split).order_by("-updated_at", "-pk")
     rows = labels.values_list("pk", "wording__joined_tokens", "classes", "rationale")[:newest]
     return {
         pk: Example(tuple(joined.split()), known, rationale)

@@ -1,0 +1,69 @@
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from annotation.models import Project
+from annotation.reading import reader
+from annotation.reading.options import Options
+from learning import evaluation, serving
+from tocsin import terminal
+from tocsin.file_options import reading_options
+
+FIGURES = {
+    "accuracy": "Accuracy",
+    "calibration_error": "Calibration error",
+    "token_f1": "Token-F1",
+    "token_f1_without_exempt": "Token-F1 without exempt classes",
+    "attention_token_f1": "Token-F1 of the top attention",
+    "comprehensiveness": "Comprehensiveness",
+    "sufficiency": "Sufficiency",
+}
+
+
+@click.command("evaluate")
+@terminal.project_argument
+@click.argument(
+    "file", required=False, type=click.Path(exists=True, dir_okay=False, path_type=Path)
+)
+@terminal.version_option
+@terminal.json_option
+@reading_options
+def command(
+    project: Project, file: Path | None, number: int | None, as_json: bool, options: Options
+) -> None:
+    """Score the live model on the project's test posts, or on the labelled posts in FILE."""
+    served = serving.numbered_or_live(project, number)
+    with terminal.progress() as report:
+        records = reader.read(file, options, report) if file else None
+        report(f"Scoring {served.version}", 0)
+        if records is None:
+            scores = evaluation.on_test_posts(served)
+        else:
+            scores = evaluation.on_records(served, records)
+    if seen := scores.get("trained_on"):
+        click.echo(
+            f"{seen:,} of these posts have the text of a training post, which flatters the scores.",
+            err=True,
+        )
+    if as_json:
+        terminal.print_json({"model": served.version.number, **scores})
+    else:
+        click.echo(f"{served.version} on {scores['posts']:,} posts, with 95% intervals\n")
+        click.echo("\n".join(_lines(scores)))
+
+
+def _lines(scores: dict[str, Any]) -> Iterator[str]:
+    width = max(map(len, [*FIGURES.values(), *(each["name"] for each in scores["classes"])]))
+    low, high = scores["macro_f1_interval"]
+    yield f"{'Macro-F1':{width}} {scores['macro_f1']:6.3f} ({low:.3f} to {high:.3f})"
+    for key, title in FIGURES.items():
+        if scores[key] is not None:
+            yield f"{title:{width}} {scores[key]:6.3f}"
+    yield f"\n{'Class':{width}}  Posts  Precision  Recall     F1"
+    for each in scores["classes"]:
+        low, high = each["f1_interval"]
+        figures = f"{each['precision']:10.3f} {each['recall']:7.3f} {each['f1']:6.3f}"
+        figures = f"{figures} ({low:.2f} to {high:.2f})" if each["posts"] else ""
+        yield f"{each['name']:{width}} {each['posts']:6,} {figures}".rstrip()

@@ -1,0 +1,26 @@
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from annotation.models import Project
+from annotation.reading import reader
+from annotation.reading.options import Options
+from learning import predictions, serving
+from tocsin import terminal
+from tocsin.file_options import reading_options
+
+
+@click.command("predict")
+@terminal.project_argument
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@terminal.version_option
+@reading_options
+def command(project: Project, file: Path, number: int | None, options: Options) -> None:
+    """Print a prediction for each post in FILE, in order, as JSONL. Nothing is stored."""
+    served = replace(serving.numbered_or_live(project, number), gpu=True)
+    with terminal.progress() as report:
+        records = reader.read(file, options, report)
+        read = predictions.for_texts(served, [record.text for record in records], report)
+        for record, prediction in zip(records, read, strict=True):
+            terminal.print_json({"id": record.id, **prediction})

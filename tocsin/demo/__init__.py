@@ -1,0 +1,26 @@
+"""A project about a fictional cyclone, so that every page has something to show."""
+
+from pathlib import Path
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from annotation import imports, projects
+from annotation.schemes import OCHA
+
+SLUG = "demo"
+GUIDELINES = """\
+Cyclone Ilvara is fictional. Its posts are model-written and model-labelled, so the scores in \
+this project say nothing about real events.
+
+Give each post the one class that a responder would file it under. Where a rationale is asked \
+for, mark the few words that would convince a colleague: what happened, to whom, and how many."""
+
+
+@transaction.atomic
+def install(manager: User) -> None:
+    """The workers take it from here: they train on its labels and fill the queue."""
+    if projects.find(SLUG) is None:
+        project = projects.create(SLUG, manager, OCHA, guidelines=GUIDELINES)
+        projects.change(project, name="Cyclone Ilvara (demo)")
+        imports.from_files(project, [Path(__file__).with_name("posts.jsonl")])
