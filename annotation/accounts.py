@@ -70,3 +70,14 @@ def new_api_token(user: User, name: str) -> str:
 
 def api_user(secret: str) -> User | None:
     return User.objects.filter(api_tokens__digest=digest_of(secret), is_active=True).first()
+
+
+def revoke_api_token(user: User, token_id: int) -> None:
+    ApiToken.objects.filter(user=user, pk=token_id).delete()
+
+
+def set_password(user: User, password: str) -> None:
+    """Sign-in links that are still unused would be a way around the new password, so they end."""
+    user.set_password(password)
+    user.save(update_fields=["password"])
+    SignInLink.objects.filter(user=user).delete()

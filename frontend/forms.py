@@ -1,8 +1,41 @@
-"""How every form is drawn: `{{ form }}` for all of it, `{{ form.name.as_field_group }}` for one."""
+"""What forms share. `{{ form }}` draws a whole one, and `{{ form.x.as_field_group }}` a field."""
 
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
+
+from django import forms
 from django.forms.renderers import DjangoTemplates
+
+from annotation import projects
 
 
 class Renderer(DjangoTemplates):
     form_template_name = "frontend/forms/form.html"
     field_template_name = "frontend/forms/field.html"
+
+
+class PercentField(forms.FloatField):
+    """A share from 0 to 1, which people read and type from 0 to 100."""
+
+    def __init__(self, most: float = 100, **options: Any) -> None:
+        super().__init__(min_value=0, max_value=most, **options)
+
+    def prepare_value(self, value: Any) -> Any:
+        return f"{value * 100:g}" if isinstance(value, int | float) else value
+
+    def clean(self, value: Any) -> float | None:
+        typed = super().clean(value)
+        return None if typed is None else typed / 100
+
+
+@cache
+def time_zones() -> list[tuple[str, str]]:
+    return [(name, name.replace("_", " ")) for name in sorted(available_timezones())]
+
+
+def choices_of(setting: str) -> list[tuple[str, str]]:
+    """For `encoder` or `strategy`. Blank follows Tocsin's default, also when that changes."""
+    values = projects.choices(setting)
+    default = f"Default ({values[0]})" if values else "Default"
+    return [("", default), *((value, value) for value in values)]

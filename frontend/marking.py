@@ -1,6 +1,6 @@
 """A post's text as HTML, with a rationale marked or with attention as heat under its words."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import groupby
 
 from django.utils.html import escape, format_html
@@ -9,6 +9,9 @@ from django.utils.safestring import SafeString, mark_safe
 from annotation import words
 
 HEAT_LEVELS = 6
+
+Around = Callable[[int, str], str]
+"""Takes the token index and the HTML of a word that models read, and may wrap it."""
 
 
 def heat_levels(weights: Sequence[float]) -> list[int]:
@@ -23,6 +26,7 @@ def drawn(
     tokens: Collection[int] = (),
     weights: Sequence[float] = (),
     by_model: bool = False,
+    around: Around = lambda token_index, html: html,
 ) -> SafeString:
     """Marks the words that `spans` touch or `tokens` index. `weights` has one for each token."""
     spans = [*spans, *words.spans_of(text, tokens)]
@@ -40,10 +44,12 @@ def drawn(
     def html(piece: words.Piece) -> str:
         # A parser turns a raw carriage return into a line feed.
         shown = escape(piece.text).replace("\r", "&#13;")
-        if piece.token_index is None or not levels:
+        if (index := piece.token_index) is None:
             return shown
-        level, weight = levels[piece.token_index], weights[piece.token_index]
-        return f'<span class="heat-{level}" title="{weight:.0%} of the attention">{shown}</span>'
+        if levels:
+            title = f"{weights[index]:.0%} of the attention"
+            shown = f'<span class="heat-{levels[index]}" title="{title}">{shown}</span>'
+        return around(index, shown)
 
     opening = '<mark class="by-model">' if by_model else "<mark>"
     parts = []

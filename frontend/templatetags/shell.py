@@ -17,6 +17,8 @@ from annotation.models import Member, PostClass
 from frontend import marking, navigation
 from jobs import service as jobs
 from jobs.models import Job
+from learning.learners import LEARNERS
+from learning.models import ModelVersion
 
 register = template.Library()
 
@@ -58,6 +60,16 @@ def chip(post_class: PostClass) -> SafeString:
 def chips(context: RequestContext, class_ids: Iterable[int]) -> SafeString:
     """The chips of these classes. The context has the project's classes as `class_by_id`."""
     return format_html_join(" ", "{}", ([chip(context["class_by_id"][pk])] for pk in class_ids))
+
+
+@register.filter
+def differs_from(class_ids: Iterable[int], others: Iterable[int]) -> bool:
+    return set(class_ids) != set(others)
+
+
+@register.filter
+def named(version: ModelVersion) -> str:
+    return f"{LEARNERS[version.kind].title} v{version.number}"
 
 
 @register.simple_tag

@@ -1,10 +1,80 @@
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import Max
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.utils import timezone
 
-from annotation.models import Member
+from annotation import queue
+from annotation.models import Member, Project
+from frontend import advice, quality, volume, volume_chart
 from frontend.pages import PageRequest, project_page
+from frontend.views.classes import label_counts
+from frontend.views.model import trainings
+from jobs import service as jobs
+from jobs.models import Job
+from learning import scoring, serving
+
+FAILURES_SHOWN_FOR = timedelta(days=1)
+JOB_TITLES = {
+    "import": "Importing posts",
+    "score": "Reading posts",
+    "refit": "Choosing the next posts",
+    "train": "Training",
+    "adopt": "Importing a model",
+}
 
 
 @project_page()
 def home(request: PageRequest, member: Member) -> HttpResponse:
-    return render(request, "frontend/home.html")
+    project = member.project
+    live, work = serving.live_version(project), _work(project)
+    counted, labels = volume.of(project), label_counts(project)
+    chart = volume_chart.of(counted, project.active_classes())
+    shown = {
+        **work,
+        "step": advice.next_step(member, live, work["kinds"], enough=False),
+        "budget": queue.budget(project),
+        "live": live,
+        "quality": quality.of(live),
+        "trainings": trainings(project),
+        "volume": counted,
+        "chart": chart,
+        "by_class": [
+            (each, each.post_class and labels[each.post_class.pk]) for each in chart.series
+        ],
+    }
+    return render(request, "frontend/home.html", shown)
+
+
+@project_page()
+def work(request: PageRequest, member: Member) -> HttpResponse:
+    """The home page's card on background work, which it polls while there is any."""
+    return render(request, "frontend/home_work.html", _work(member.project))
+
+
+def _work(project: Project) -> dict[str, Any]:
+    ours = Job.objects.filter(project_id=project.pk)
+    kinds = set(ours.filter(state__in=Job.ACTIVE).values_list("kind", flat=True))
+    # A failure is no news once the same kind of work has succeeded.
+    last_ended = ours.filter(state__in=["done", "failed"]).values("kind").annotate(last=Max("pk"))
+    failed = ours.filter(
+        pk__in=last_ended.values("last"),
+        state="failed",
+        finished_at__gte=timezone.now() - FAILURES_SHOWN_FOR,
+    )
+    backlog = scoring.backlog(project)
+    return {
+        "kinds": kinds,
+        "under_way": [_title(kind) for kind in sorted(kinds)],
+        "failures": [(_title(job.kind), job) for job in failed],
+        "unserved": jobs.unserved_queues(),
+        "queues": jobs.queues(),
+        "backlog": backlog,
+        "read": project.tally.wordings - backlog,
+    }
+
+
+def _title(kind: str) -> str:
+    return JOB_TITLES.get(kind, kind.replace("-", " ").capitalize())

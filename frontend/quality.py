@@ -1,0 +1,91 @@
+"""A version's stored scores, arranged for people who are not specialists."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from annotation.models import PostClass, Split
+from frontend import charts
+from learning import metrics
+from learning.models import ModelVersion
+
+ENOUGH_POSTS = 100  # on fewer, the interval of Macro-F1 is wider than about ±8 points
+ENOUGH_IN_CLASS = 10
+SHADES = 4
+
+
+class Cell(NamedTuple):
+    truth: PostClass
+    given: PostClass
+    posts: int
+    shade: int  # by its share of the row, from 0 to SHADES
+
+
+class Cells(NamedTuple):
+    truth: PostClass
+    cells: list[Cell]
+
+
+@dataclass(frozen=True)
+class Quality:
+    version: ModelVersion
+    split: str
+    scores: dict[str, Any]  # a `metrics.Scores`
+
+    @property
+    def rough(self) -> bool:
+        return self.scores["posts"] < ENOUGH_POSTS
+
+    @cached_property
+    def classes(self) -> list[PostClass]:
+        known = self.version.project.classes.in_bulk(self.version.class_ids)
+        return [known[pk] for pk in self.version.class_ids]
+
+    @property
+    def by_class(self) -> list[dict[str, Any]]:
+        return [
+            {**scores, "class": post_class, "rough": scores["posts"] < ENOUGH_IN_CLASS}
+            for post_class, scores in zip(self.classes, self.scores["classes"], strict=True)
+        ]
+
+    @cached_property
+    def confusion(self) -> list[Cells]:
+        return [
+            Cells(
+                truth,
+                [
+                    Cell(truth, given, posts, -(-SHADES * posts // (sum(row) or 1)))
+                    for given, posts in zip(self.classes, row, strict=True)
+                ],
+            )
+            for truth, row in zip(self.classes, self.scores["confusion"], strict=True)
+        ]
+
+    @property
+    def commonest_mix_up(self) -> Cell | None:
+        cells = (cell for row in self.confusion for cell in row.cells)
+        wrong = [cell for cell in cells if cell.truth != cell.given and cell.posts > 1]
+        return max(wrong, key=lambda cell: cell.posts, default=None)
+
+    @property
+    def calibration(self) -> charts.Plot:
+        return charts.shares_over_shares(
+            [
+                charts.Point(
+                    each["confidence"],
+                    each["accuracy"],
+                    *metrics.wilson(round(each["accuracy"] * each["answers"]), each["answers"]),
+                    f"{each['answers']:,} answers about {each['confidence']:.0%} sure: "
+                    f"{each['accuracy']:.0%} were right",
+                )
+                for each in self.scores["reliability"]
+            ]
+        )
+
+
+def of(version: ModelVersion | None) -> Quality | None:
+    """From the test posts, or failing those the validation posts."""
+    for split in (Split.TEST, Split.VALID):
+        if version and split in version.scores:
+            return Quality(version, split, version.scores[split])
+    return None

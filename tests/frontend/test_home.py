@@ -1,0 +1,72 @@
+"""A project at a glance."""
+
+from django.utils import timezone
+
+from annotation import ingest, saving
+from jobs import service as jobs
+from jobs.models import Job, Worker
+from tests import story
+
+HOME = "/projects/flood/"
+
+
+def step(browse, member):
+    return browse(member).get(HOME).context["step"]
+
+
+def workers_run():
+    Worker.objects.bulk_create(Worker(queue, timezone.now()) for queue in jobs.queues())
+
+
+def test_an_empty_project_asks_its_manager_for_posts(browse, manager, first):
+    assert step(browse, manager).route == "files"
+    assert step(browse, first).heading == "Nothing to do yet"
+
+
+def test_the_next_step_follows_the_project_and_the_role(browse, project, manager, first, viewer):
+    ingest.store(project, story.records(10, labelled=False))
+    assert step(browse, first).route == "annotate"
+    assert step(browse, viewer).route == ""
+    ingest.store(project, story.records(60, first=10))
+    assert step(browse, manager).route == "train"
+    assert step(browse, viewer).route == "briefings"
+    jobs.request("train", project.pk)
+    assert step(browse, manager).route == "annotate"
+    saving.flag(first, project.posts.first())
+    assert step(browse, manager).route == "review"
+    assert step(browse, first).route == "annotate"
+
+
+def test_it_shows_the_budget_and_a_score_that_admits_to_being_rough(browse, viewer, live):
+    page = browse(viewer).get(HOME).text
+    assert "42 <small>of 21</small>" in page
+    assert "FAC-BERT v1" in page
+    assert "on 12 held-out posts" in page
+    assert "Rough" in page
+    assert "Retrain" not in page
+
+
+def test_it_says_when_no_worker_runs(browse, first):
+    assert "No worker is running" in browse(first).get(HOME).text
+    workers_run()
+    assert "Workers running" in browse(first).get(HOME).text
+
+
+def test_it_stops_polling_when_nothing_is_under_way(browse, first, project):
+    workers_run()
+    assert "hx-get" in browse(first).get(f"{HOME}work/").text
+    Job.objects.update(state="done")
+    assert "hx-get" not in browse(first).get(f"{HOME}work/").text
+
+
+def test_a_failure_shows_until_the_same_work_succeeds(browse, manager, project):
+    ended = {"kind": "score", "project_id": project.pk, "finished_at": timezone.now()}
+    Job.objects.create(state="failed", error="The disk is full.", **ended)
+    assert "The disk is full." in browse(manager).get(HOME).text
+    Job.objects.create(state="done", **ended)
+    assert "The disk is full." not in browse(manager).get(HOME).text
+
+
+def test_it_says_how_many_posts_the_live_model_has_yet_to_read(browse, first, project, live):
+    story.add(project, "one more", "and another")
+    assert "has 2 of 50 distinct posts left to read" in browse(first).get(HOME).text
