@@ -66,8 +66,9 @@ def receive(project: Project, user: User, file: UploadedFile) -> Import:
     """Keep an upload, to be previewed and then started."""
     check_size(file.size or 0)
     forgotten = project.imports.filter(created_at__lt=timezone.now() - UPLOAD_LIFETIME)
-    for each in forgotten.filter(state=State.UPLOADED):
-        discard(each)
+    for each in forgotten.exclude(file=""):
+        if each.untouched and not each.busy:
+            discard(each)
     source = Import(project=project, name=(file.name or "upload")[:255], created_by=user)
     source.file.save("upload", file)
     return source
@@ -83,11 +84,11 @@ def reader_of(source: Import, options: Options) -> Reader:
 def start(source: Import, options: Options) -> None:
     """Have a worker import an upload, or go on with one that stopped."""
     source.refresh_from_db()
-    if busy(source):
+    if source.busy:
         return
-    if source.state not in (State.UPLOADED, State.CHECKING, State.STORING) or not source.file:
+    if not (source.file and (source.untouched or source.state == State.STORING)):
         raise Problem(f"{source} is no longer kept here. Upload it again.")
-    if source.state != State.STORING:
+    if source.untouched:
         source.state, source.options, source.report = State.CHECKING, asdict(options), {}
     _request(source)
 
@@ -96,26 +97,19 @@ def start(source: Import, options: Options) -> None:
 def undo(source: Import) -> None:
     """Have a worker take out what an import added."""
     source.refresh_from_db()
-    if busy(source):
-        if source.state == State.UNDOING:
-            return
-        raise Problem(f"{source} is still being imported. Cancel that first, or let it finish.")
-    if source.state not in (State.STORING, State.DONE, State.UNDOING):
-        raise Problem(f"Nothing of {source} is stored, so there is nothing to undo.")
+    if source.busy and source.state == State.UNDOING:
+        return
+    undoing.check(source)
     source.state = State.UNDOING
     _request(source)
 
 
 def discard(source: Import) -> None:
     """Forget an upload of which nothing is stored."""
-    if busy(source) or source.state not in (State.UPLOADED, State.CHECKING):
+    if source.busy or not source.untouched:
         raise Problem(f"{source} has been imported, or is being imported. Undo it instead.")
     source.file.delete(save=False)
     source.delete()
-
-
-def busy(source: Import) -> bool:
-    return bool(source.job and source.job.active)
 
 
 def run(job: Job, report: runner.Report) -> dict[str, Any]:

@@ -8,9 +8,17 @@ from django.db.models import Exists, F, Max, OuterRef
 from annotation import classes, draws, settling
 from annotation.models import Annotation, Flag, Import, Post, Project, Split, Tally, Wording
 from jobs import service as jobs
+from jobs.problem import Problem
 from jobs.runner import Report, silent
 
 BATCH = 1000
+
+
+def check(source: Import) -> None:
+    if source.busy:
+        raise Problem(f"A worker is busy with {source}. Cancel that first, or let it finish.")
+    if source.untouched or source.state == Import.State.UNDONE:
+        raise Problem(f"Nothing of {source} is stored, so there is nothing to undo.")
 
 
 def take_out(source: Import, progress: Report = silent) -> None:

@@ -8,8 +8,7 @@ import click
 
 from annotation.formats import READABLE
 from annotation.reading.columns import NAMES
-from annotation.reading.options import DAY_FIRST, MONTH_FIRST, Options
-from jobs.problem import Problem
+from annotation.reading.options import DATE_ORDERS, Options, named_columns
 
 _OPTIONS = [
     click.option(
@@ -22,9 +21,7 @@ _OPTIONS = [
         metavar="FIELD=NAME",
         help=f"The column that holds a field; FIELD= if none does. Fields: {', '.join(NAMES)}.",
     ),
-    click.option(
-        "--date-order", type=click.Choice([DAY_FIRST, MONTH_FIRST]), help="How to read 01/02/2026."
-    ),
+    click.option("--date-order", type=click.Choice(DATE_ORDERS), help="How to read 01/02/2026."),
     click.option(
         "--time-zone", metavar="ZONE", help="For times that name none. Default: the project's."
     ),
@@ -46,9 +43,7 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
         skip_refused: bool,
         **others: Any,
     ) -> None:
-        if not all("=" in each for each in columns):
-            raise Problem("Give a column as FIELD=NAME, as in --column text=Message.")
-        named = dict(each.split("=", 1) for each in columns)
+        named = named_columns(columns)
         options = Options(
             file_format or "",
             named,

@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from annotation.api import annotating, jobs, projects, team
+from annotation.api import annotating, imports, jobs, projects, team
 
 urlpatterns = [
     path("", projects.OneProject.as_view(), name="project"),
@@ -21,6 +21,11 @@ urlpatterns = [
     path("members/<int:id>/sign-in-link/", team.ResetLink.as_view(), name="reset-link"),
     path("invitations/", team.Invitations.as_view(), name="invitations"),
     path("invitations/<int:id>/", team.OneInvitation.as_view(), name="invitation"),
+    path("imports/", imports.Imports.as_view(), name="imports"),
+    path("imports/<int:id>/", imports.OneImport.as_view(), name="import"),
+    path("imports/<int:id>/preview/", imports.Preview.as_view(), name="import-preview"),
+    path("imports/<int:id>/start/", imports.Start.as_view(), name="import-start"),
+    path("imports/<int:id>/undo/", imports.Undo.as_view(), name="import-undo"),
     path("jobs/", jobs.Jobs.as_view(), name="jobs"),
     path("jobs/<int:id>/", jobs.OneJob.as_view(), name="job"),
 ]

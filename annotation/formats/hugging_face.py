@@ -60,6 +60,6 @@ DATASET = Format(
     write=write,
     suffix=".dataset.zip",
     media_type="application/zip",
-    use="Unzip it, and give the folder to `datasets.load_dataset`.",
+    use="A zipped folder for load_dataset.",
     needs_splits=True,
 )

@@ -79,6 +79,6 @@ PRODIGY = Format(
     has_columns=True,
     write=write,
     suffix=".prodigy.jsonl",
-    use="For `prodigy db-in`.",
+    use="For its db-in command.",
     needs_text=True,
 )

@@ -43,6 +43,15 @@ class Import(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def busy(self) -> bool:
+        return bool(self.job and self.job.active)
+
+    @property
+    def untouched(self) -> bool:
+        """Nothing of it has been stored."""
+        return self.state in (self.State.UPLOADED, self.State.CHECKING)
+
 
 class Wording(models.Model):
     """A distinct text. Its reposts share one label, vector, prediction and place in the queue."""

@@ -1,10 +1,11 @@
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from zoneinfo import ZoneInfo
 
 from annotation.reading.columns import NAMES
 from jobs.problem import Problem
 
-DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
+DATE_ORDERS = DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
 
 
 @dataclass(frozen=True)
@@ -29,3 +30,9 @@ class Options:
             ZoneInfo(self.time_zone or "UTC")
         except (KeyError, ValueError, OSError) as error:
             raise Problem(f"“{self.time_zone}” is not a time zone such as Asia/Manila.") from error
+
+
+def named_columns(pairs: Sequence[str]) -> dict[str, str]:
+    if not all("=" in each for each in pairs):
+        raise Problem("Name a column as FIELD=NAME, as in text=Message.")
+    return {field: name for field, _, name in (each.partition("=") for each in pairs)}

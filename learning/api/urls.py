@@ -2,11 +2,12 @@
 
 from django.urls import path
 
-from learning.api import posts, readings, versions
+from learning.api import export, posts, readings, versions
 
 urlpatterns = [
     path("posts/", posts.Posts.as_view(), name="posts"),
     path("posts/<path:post>/", posts.OnePost.as_view(), name="post"),
+    path("export/", export.Download.as_view(), name="export"),
     path("labels/", posts.BulkLabel.as_view(), name="bulk-label"),
     path("queue/", posts.SendToQueue.as_view(), name="send-to-queue"),
     path("train/", versions.Train.as_view(), name="train"),
