@@ -1,0 +1,118 @@
+"""`tocsin serve`, with its real web server and Celery workers."""
+
+import shutil
+import socket
+import urllib.request
+from pathlib import Path
+
+import orjson
+import psutil
+import pytest
+
+from tests import services, story
+from tests.installation import Installation
+from tests.services import until
+
+
+def caller(installation, server):
+    token = installation.run("token").strip()
+
+    def call(method, path, body=None):
+        request = urllib.request.Request(
+            f"{server.url}/api/projects/{path}",
+            method=method,
+            data=body and orjson.dumps(body),
+            headers={"Authorization": f"Bearer {token}", "Content-Type": "application/json"},
+        )
+        with urllib.request.urlopen(request, timeout=120) as response:
+            return orjson.loads(response.read())
+
+    return call
+
+
+def finished(call, job):
+    job = until(lambda: (now := call("GET", f"flood/jobs/{job['id']}/"))["finished_at"] and now)
+    assert job["state"] == "done", job["error"]
+    return job
+
+
+def has_torch(process):
+    return any("libtorch" in each.path for each in process.memory_maps())
+
+
+def web_server(server):
+    port = int(server.url.rpartition(":")[2])
+    children = psutil.Process(server.process.pid).children()
+    [child] = [c for c in children if any(n.laddr.port == port for n in c.net_connections("tcp"))]
+    return child
+
+
+@pytest.mark.services
+def test_the_loop_runs_through_real_workers_on_postgresql_and_redis(tmp_path, encoder):
+    if not (services.postgres_programs() and shutil.which("redis-server")):
+        pytest.skip("PostgreSQL or Redis is not installed.")
+    with services.postgres() as database, services.redis() as broker:
+        here = Installation(
+            tmp_path, DATABASE_URL=database, BROKER_URL=broker, TOCSIN_ENCODERS=encoder
+        )
+        with here.serving() as server:
+            call = caller(here, server)
+            call("POST", "", {"name": "flood", "encoder": encoder, "retrain_every": 0})
+            posts = story.records(60) + story.records(30, labelled=False, first=60)
+            here.run("import", "flood", here.file("posts.jsonl", posts))
+
+            finished(call, call("POST", "flood/train/", {"epochs": 15}))
+            until(lambda: call("GET", "flood/posts/?predicted=needs&text=need")["posts"])
+            until(
+                lambda: (
+                    not any(j["finished_at"] is None for j in call("GET", "flood/jobs/")["jobs"])
+                )
+            )
+            [card] = call("POST", "flood/next/", {"count": 1})["posts"]
+            assert "v1" in card["suggestion"]["by"]
+            answer = {"post": card["id"], "labels": card["suggestion"]["labels"], "next": 1}
+            assert call("POST", "flood/annotations/", answer)["next"]["progress"]["labels"] == 61
+
+            assert call("POST", "flood/probe/", {"text": "bridge collapsed"})["label"] == "damage"
+            asked = call("POST", "flood/briefings/", {"labels": ["damage"], "words": 30})
+            assert until(lambda: call("GET", f"flood/briefings/{asked['id']}/")["latest"])["posts"]
+            assert not [job for job in call("GET", "flood/jobs/")["jobs"] if job["error"]]
+            assert not has_torch(web_server(server))
+    assert not list(tmp_path.rglob("*.sqlite3"))
+
+
+def test_a_killed_worker_is_restarted_and_ctrl_c_stops_everything(tmp_path, encoder):
+    here = Installation(tmp_path, TOCSIN_ENCODERS=encoder)
+    with here.serving() as server:
+        call = caller(here, server)
+        call("POST", "", {"name": "flood", "encoder": encoder, "retrain_every": 0})
+        here.run("import", "flood", here.file("posts.jsonl", story.records(30)))
+        job = call("POST", "flood/train/", {"epochs": 2})
+        until(lambda: call("GET", f"flood/jobs/{job['id']}/")["state"] == "running")
+        web = web_server(server)
+        for child in psutil.Process(server.process.pid).children():
+            if child != web and "resource_tracker" not in " ".join(child.cmdline()):
+                child.kill()
+        assert finished(call, job)["result"]["version"] == 1
+        children = psutil.Process(server.process.pid).children(recursive=True)
+    assert server.process.returncode == 0
+    until(lambda: not any(map(alive, children)), 10)
+
+
+def alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def test_a_port_in_use_is_named(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        result = Installation(tmp_path).attempt("serve", "--port", taken.getsockname()[1])
+    assert (result.returncode, "already in use" in result.stderr) == (1, True)
+
+
+def test_the_data_folder_and_the_secret_key_are_private(tmp_path):
+    Installation(tmp_path).run("token")
+    home = Path(tmp_path, "home")
+    assert [path.stat().st_mode & 0o077 for path in (home, home / "secret-key")] == [0, 0]
