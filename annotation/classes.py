@@ -29,6 +29,10 @@ def name_key(name: str) -> str:
     return " ".join(normalize("NFKC", name).replace("_", " ").casefold().split())
 
 
+def informs(name: str) -> bool:
+    return not _UNINFORMATIVE.search(name_key(name))
+
+
 def by_name(project: Project) -> dict[str, PostClass]:
     """Classes by `name_key`. The name of a merged class leads to the one that took it over."""
     classes = project.classes.select_related("merged_into")
@@ -67,8 +71,8 @@ def add(project: Project, name: str, **fields: Any) -> PostClass:
     count = project.classes.count()
     if count >= MOST_CLASSES:
         raise Problem(f"A project can have {MOST_CLASSES} classes at most.")
-    informs = not _UNINFORMATIVE.search(name_key(name))
-    fields = {"position": count, "needs_rationale": informs, "in_briefings": informs, **fields}
+    useful = informs(name)
+    fields = {"position": count, "needs_rationale": useful, "in_briefings": useful, **fields}
     added = project.classes.create(name=_free_name(project, name), **fields)
     jobs.announce("labels changed", project.pk)
     return added

@@ -44,16 +44,7 @@ def on_records(served: Served, records: Sequence[Record]) -> dict[str, Any]:
     found = zip(names, classes.named(project, names), strict=True)
     index = {name: position[each.pk] for name, each in found if each.pk in position}
 
-    examples = []
-    for record in records:
-        opinions = [
-            settling.Opinion(known, settling.token_indices(record.text, answer.rationales))
-            for answer in record.answers
-            if (known := tuple(sorted({index[name] for name in answer.labels if name in index})))
-        ]
-        if opinions:
-            verdict = settling.verdict(opinions, project.multi_label)
-            examples.append(Example(words.tokens(record.text), verdict.classes, verdict.rationale))
+    examples = examples_of(records, index, project.multi_label)
     if not examples:
         raise Problem("The file has no labelled posts to evaluate on. Give its posts a `label`.")
 
@@ -64,6 +55,23 @@ def on_records(served: Served, records: Sequence[Record]) -> dict[str, Any]:
         batch = trained.filter(digest__in=digests[start : start + BATCH])
         seen.update(batch.values_list("digest", flat=True))
     return _scores(served, examples) | {"trained_on": sum(each in seen for each in digests)}
+
+
+def examples_of(
+    records: Sequence[Record], index: dict[str, int], multi_label: bool
+) -> list[Example]:
+    """The labelled records, each with its answers settled. `index` is by class name."""
+    examples = []
+    for record in records:
+        opinions = [
+            settling.Opinion(known, settling.token_indices(record.text, answer.rationales))
+            for answer in record.answers
+            if (known := tuple(sorted({index[name] for name in answer.labels if name in index})))
+        ]
+        if opinions:
+            verdict = settling.verdict(opinions, multi_label)
+            examples.append(Example(words.tokens(record.text), verdict.classes, verdict.rationale))
+    return examples
 
 
 def _scores(served: Served, examples: Sequence[Example]) -> dict[str, Any]:

@@ -61,7 +61,7 @@ class Prediction(models.Model):
         Wording, models.CASCADE, primary_key=True, related_name="prediction"
     )
     project = models.ForeignKey(Project, models.CASCADE, related_name="predictions", db_index=False)
-    version = models.ForeignKey(ModelVersion, models.CASCADE, related_name="+", db_index=False)
+    version = models.ForeignKey(ModelVersion, models.CASCADE, related_name="+")
     basis = models.BigIntegerField(help_text="Changes with the version, and when classes merge.")
     classes = IntegersField(help_text="Class ids, the likeliest first.")
     confidence = models.FloatField()
@@ -93,6 +93,20 @@ class Vector(models.Model):
 
     def __str__(self) -> str:
         return f"vector of wording {self.pk}"
+
+
+class Findings(models.Model):
+    """What the last `assess` job found. Read it through `learning.assessment`."""
+
+    project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="+")
+    revision = models.IntegerField(help_text="The project's label revision when it last began.")
+    curve = models.JSONField(default=dict, help_text="Empty while there are too few labels.")
+    verdict = models.JSONField(default=dict, help_text="Whether more labels still pay.")
+    mistakes = models.JSONField(default=list)
+    made_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"findings on project {self.pk}"
 
 
 def pack(values: Floats) -> bytes:

@@ -16,6 +16,7 @@ from jobs import service as jobs
 from jobs.models import Job
 from jobs.runner import Report
 from learning import predictions, serving, vectors
+from learning.models import Prediction
 
 SECONDS_PER_TURN = 8
 FETCHED_PER_TURN = 8192
@@ -56,7 +57,7 @@ def backlog(project: Project) -> int:
     version = serving.live_version(project)
     if version is None:
         return 0
-    return project.tally.wordings - project.predictions.filter(version=version).count()
+    return project.tally.wordings - Prediction.objects.filter(version=version).count()
 
 
 def _predict(project: Project, turn: Turn) -> bool:

@@ -34,6 +34,7 @@ def table(request: PageRequest, member: Member) -> HttpResponse:
         "fault": fault,
         "number": number,
         "filtered": wanted != listing.Filter(),
+        "exportable": not wanted.by_prediction,
         "more_filters": any(request.GET.get(name) for name in LESS_USED),
         "most_counted": listing.MOST_COUNTED,
         "since": _for_input(wanted.since),
