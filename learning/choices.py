@@ -5,6 +5,7 @@ from django.conf import settings
 from annotation.models import Project
 from jobs.problem import Problem
 from learning.encoders import DEFAULT
+from learning.selection.strategies import STRATEGIES
 
 KNOWN_ENCODERS = [
     "sentence-transformers/all-MiniLM-L6-v2",
@@ -29,4 +30,4 @@ def allowed_encoder(project: Project, name: str = "") -> str:
 
 
 def strategies() -> list[str]:
-    return []
+    return list(STRATEGIES)

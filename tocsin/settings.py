@@ -66,18 +66,21 @@ JOBS = {
     "import": ("bulk", "annotation.imports.run"),
     "index": ("bulk", "annotation.text_index.run"),
     "score": ("bulk", "learning.scoring.run"),
+    "assess": ("bulk", "learning.assessment.run"),
     "adopt": ("train", "learning.portable.run"),
     "train": ("train", "learning.training.run"),
+    "brief": ("brief", "summarization.briefings.run"),
+    "rebrief": ("brief", "summarization.briefings.after_scoring"),
 }
 # What an app sets off by `jobs.service.announce`, without knowing who listens.
 JOB_EVENTS = {
     "posts changed": ["refit", "index", "score"],
     "labels changed": ["refit"],
-    "posts scored": [],
+    "posts scored": ["rebrief"],
     "model changed": ["refit", "score"],
 }
 # Called at each heartbeat of a worker, to request the jobs that have fallen due.
-JOB_SCHEDULES: list[str] = []
+JOB_SCHEDULES = ["summarization.briefings.request_due"]
 
 INSTALLED_APPS = [
     "frontend",

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+from threadpoolctl import threadpool_limits
 
 from annotation.words import Tokens
 from learning import calibration
@@ -25,6 +26,9 @@ _BALANCE = 0.75
 _GUESS_BALANCE = 0.5
 _GUESS_WEIGHT = 0.3
 
+# Matrices this small gain nothing from threads, which stall while a training has the cores.
+one_thread = threadpool_limits.wrap(limits=1, user_api="blas")
+
 
 def fit(data: Dataset, embed: Embed, seed: int = 0) -> QuickModel:
     """A model from any number of labels, even none. Short of `valid`, it borrows to calibrate."""
@@ -37,6 +41,7 @@ def fit(data: Dataset, embed: Embed, seed: int = 0) -> QuickModel:
     return replace(model, calibration=refit(without, embed, seed).calibration)
 
 
+@one_thread
 def refit(
     data: Dataset, embed: Embed, seed: int = 0, most_labels: int = _MOST_LABELS
 ) -> QuickModel:

@@ -1,0 +1,191 @@
+"""The `refit` job: fits the quick learner to the latest labels, and replaces the queue."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from cachetools import LRUCache
+from django.db.models import Q, QuerySet
+
+from annotation import queue
+from annotation.models import PostClass, Project, Split, Wording
+from annotation.words import Tokens
+from jobs.models import Job
+from jobs.problem import Problem
+from jobs.runner import Report
+from learning import assessment, datasets, predictions, serving, training, vectors
+from learning.interface import Dataset, Embed, Example, Floats
+from learning.models import Prediction
+from learning.selection import planner, strategies
+from learning.selection.budget import Budget
+from learning.selection.planner import Adviser, Guess, Planner
+from learning.serving import Served
+
+NEWEST_LABELS = 2 * planner.MOST_LABELS
+MOST_VALID = 300
+DOUBTED = 16
+BY_QUICK = "the quick model"
+
+
+@dataclass
+class _Memory:
+    """What a worker keeps between refits. Losing it costs one slower refit."""
+
+    planner: Planner
+    cursor: int | None = None  # the digest at which the last slice ended
+
+
+_memories: LRUCache[tuple[object, ...], _Memory] = LRUCache(maxsize=8)
+
+
+def run(job: Job, report: Report) -> None:
+    project = Project.objects.get(pk=job.project_id)
+    training.consider(project)
+    assessment.consider(project)
+    classes = project.active_classes()
+    if not classes or not project.tally.wordings:
+        return
+    report("Choosing the next posts", 0)
+    try:
+        _refill(project, classes, _memory(project, vectors.embedder(project)))
+    except Problem:
+        # Such as an encoder that can't be downloaded. Words alone still beat a random order.
+        _refill(project, classes, _memory(project, None))
+        raise
+
+
+def _memory(project: Project, embed: Embed | None) -> _Memory:
+    key = (project.pk, project.created_at, embed and vectors.encoder_name(project))
+    return _memories.setdefault(key, _Memory(Planner(embed or _no_vectors)))
+
+
+def _no_vectors(texts: Sequence[Tokens]) -> Floats:
+    return np.zeros((len(texts), 1), np.float32)
+
+
+def _refill(project: Project, classes: list[PostClass], memory: _Memory) -> None:
+    served = _fine_tuned(project)
+    working = memory.planner.working
+    taken = set(queue.taken(project).values_list("wording", flat=True))
+    if served:
+        working.promising |= _doubted(served)
+    still_open = _open(project).filter(pk__in=working.texts).values_list("pk", flat=True)
+    working.drop((working.texts.keys() - set(still_open)) | taken)
+    memory.planner.refit(_labels(project, classes), *_next_slice(project, memory, taken))
+
+    adviser = served and Adviser(partial(_stored_scores, served), _freshness(served))
+    strategy = strategies.named(project.strategy)
+    picks = memory.planner.shortlist(strategy, _budget(project), adviser)
+    sent = queue.wanting_suggestions(project).values_list("wording", "wording__joined_tokens")
+    guesses = memory.planner.guesses(_texts(sent[: planner.SHORTLIST]), adviser)
+    suggestions = _suggestions(guesses | {each.key: each.guess for each in picks}, classes, served)
+    queue.refill(
+        project, [queue.Pick(p.key, p.reason, p.wants_rationale, suggestions[p.key]) for p in picks]
+    )
+    queue.suggest(project, {key: suggestions[key] for key in guesses})
+
+
+def _open(project: Project) -> QuerySet[Wording]:
+    return queue.unlabelled(project).filter(split=Split.TRAIN)
+
+
+def _texts(rows: QuerySet) -> dict[int, Tokens]:
+    return {pk: tuple(joined.split()) for pk, joined in rows}
+
+
+def _labels(project: Project, classes: Sequence[PostClass]) -> Dataset:
+    train = datasets.examples(project, classes, Split.TRAIN, NEWEST_LABELS)
+    if project.tally.labels > NEWEST_LABELS:
+        train = _older_of_scarce_classes(project, classes, train) | train
+    valid = datasets.examples(project, classes, Split.VALID, MOST_VALID)
+    info = datasets.class_info(classes)
+    return Dataset(info, [*train.values()], [*valid.values()], multi_label=project.multi_label)
+
+
+def _older_of_scarce_classes(
+    project: Project, classes: Sequence[PostClass], newest: Mapping[int, Example]
+) -> dict[int, Example]:
+    """The newest labels can miss a rare class, or most classes of a file that was sorted."""
+    counts = Counter(index for example in newest.values() for index in example.classes)
+    share = planner.MOST_LABELS // len(classes)
+    older: dict[int, Example] = {}
+    for index, each in enumerate(classes):
+        if counts[index] < share:
+            own = project.labels.filter(classes__has=each.pk).values("pk")[: 2 * share]
+            older |= datasets.examples(project, classes, Split.TRAIN, share, Q(pk__in=own))
+    return older
+
+
+def _next_slice(
+    project: Project, memory: _Memory, taken: set[int]
+) -> tuple[dict[int, Tokens], set[int]]:
+    """The pool's next texts in the digests' random order, and those of them that have a vector."""
+    pool = _open(project).order_by("digest")
+    columns = pool.values_list("pk", "joined_tokens", "vector__encoder", "digest")
+    rows = []
+    if memory.cursor is not None:
+        rows += columns.filter(digest__gt=memory.cursor)[: planner.SLICE]
+    if len(rows) < planner.SLICE:
+        rows += columns[: planner.SLICE - len(rows)]
+    memory.cursor = rows[-1][-1] if rows else None
+    encoder = vectors.encoder_name(project)
+    fresh = {pk: tuple(joined.split()) for pk, joined, _, _ in rows if pk not in taken}
+    return fresh, {pk for pk, _, made_by, _ in rows if made_by == encoder}
+
+
+def _budget(project: Project) -> Budget:
+    """Counts the posts that people hold as answered, since their cards already ask."""
+    project.tally.refresh_from_db()
+    held = queue.taken(project).filter(holder__isnull=False).values_list("wants_rationale")
+    labels = project.tally.labels + len(held)
+    used = project.tally.rationales + sum(wanted for (wanted,) in held)
+    return Budget(project.rationale_share, project.rationale_count, labels, used)
+
+
+def _fine_tuned(project: Project) -> Served | None:
+    """The live model, unless it is a quick one, which would only be this learner's past self."""
+    version = serving.live_version(project)
+    if version is None or version.kind == "quick":
+        return None
+    try:
+        return Served.of(version)
+    except Problem:  # all of its classes have been retired
+        return None
+
+
+def _freshness(served: Served) -> float:
+    now = served.version.project.tally.revision
+    return min((served.version.revision + 1) / (now + 1), 1)
+
+
+def _doubted(served: Served) -> dict[int, Tokens]:
+    """The texts of the whole pool that the fine-tuned model is least sure of."""
+    stored = served.version.project.predictions.order_by("confidence")
+    stored = stored.filter(wording__split=Split.TRAIN, wording__label=None)
+    return _texts(stored.values_list("pk", "wording__joined_tokens")[:DOUBTED])
+
+
+def _stored_scores(served: Served, keys: Collection[int]) -> dict[int, Floats]:
+    stored = Prediction.objects.filter(basis=served.basis, pk__in=keys)
+    ids = [str(each.pk) for each in served.classes]
+    return {
+        pk: np.array([scores.get(each, 0) for each in ids], np.float32)
+        for pk, scores in stored.values_list("pk", "scores")
+    }
+
+
+def _suggestions(
+    guesses: Mapping[int, Guess], classes: Sequence[PostClass], served: Served | None
+) -> dict[int, queue.Suggestion]:
+    read = predictions.of(served, list(Wording.objects.filter(pk__in=guesses))) if served else {}
+    by = f"{served.version} and {BY_QUICK}" if served else BY_QUICK
+    suggestions = {}
+    for key, guess in guesses.items():
+        ids = tuple(classes[index].pk for index in guess.classes)
+        # Words that were marked for another class would not justify this one.
+        agrees = served and served.suggests_rationales and read[key].classes[0] in ids
+        rationale = read[key].rationale if agrees else None
+        suggestions[key] = queue.Suggestion(ids, rationale, float(guess.scores.max()), by)
+    return suggestions

@@ -1,0 +1,153 @@
+"""From the labels so far to the next shortlist. The server and the simulator both call this."""
+
+from collections.abc import Callable, Collection, Container, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain, islice
+
+import numpy as np
+
+from annotation.words import Tokens
+from learning import quick
+from learning.calibration import indicators
+from learning.interface import Dataset, Embed, Floats
+from learning.quick.model import centred
+from learning.quick.training import one_thread
+from learning.selection import scouting
+from learning.selection.budget import Budget, spend, worth
+from learning.selection.strategies import Pool, Rows, Strategy
+from learning.selection.working_set import WorkingSet
+
+SLICE = 4000  # how many of the pool's texts to show the planner at each refit
+SHORTLIST = 60
+MOST_LABELS = 2000
+_SCREENED = 24
+_TYPICAL_PER_CLASS = 2
+
+
+@dataclass(frozen=True)
+class Adviser:
+    """A fine-tuned model, by the scores that it has for some of the texts."""
+
+    scores: Callable[[Collection[int]], Mapping[int, Floats]]
+    freshness: float = 1.0  # the share of today's labels that it was trained on
+
+
+@dataclass(frozen=True)
+class Guess:
+    scores: Floats
+    classes: tuple[int, ...]  # the likeliest first
+
+
+@dataclass(frozen=True)
+class Pick:
+    key: int
+    reason: str
+    wants_rationale: bool
+    guess: Guess
+
+
+@dataclass
+class Planner:
+    """Keeps one project's working set between refits. Call `refit`, then `shortlist`.
+
+    Whoever labels or hands out a text tells `working.drop`.
+    """
+
+    embed: Embed
+    seed: int = 0
+    working: WorkingSet = field(default_factory=WorkingSet)
+    model: quick.QuickModel = field(init=False)
+    data: Dataset = field(init=False)
+    fresh: Mapping[int, Tokens] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.random = np.random.default_rng(self.seed)
+
+    @property
+    def counts(self) -> scouting.Counts:
+        answers = [each.classes for each in self.data.train]
+        return indicators(answers, len(self.data.classes)).sum(axis=0)
+
+    def refit(self, data: Dataset, fresh: Mapping[int, Tokens], embedded: Container[int]) -> None:
+        """`fresh` is a slice of the pool in random order; `embedded`, those that have a vector."""
+        self.working.renew(fresh, embedded)
+        self.data = replace(data, unlabelled=list(self.working.sample.values()))
+        self.fresh = fresh
+        self.model = quick.refit(self.data, self.embed, self.seed, MOST_LABELS)
+
+    @one_thread
+    def shortlist(
+        self, strategy: Strategy, budget: Budget, adviser: Adviser | None = None
+    ) -> list[Pick]:
+        """The next posts to label, the best first."""
+        data, counts = self.data, self.counts
+        candidates = self.working.sample
+        if strategy.guided:
+            candidates = self.working.texts | self._screened(scouting.scarce(counts))
+        if not candidates:
+            return []
+        keys, texts = list(candidates), list(candidates.values())
+        labelled = [each.tokens for each in data.train[-MOST_LABELS:]]
+        vectors = centred(self.embed(texts + labelled), self.model.centre)
+        pool = Pool(
+            scores=self._scores(candidates, adviser),
+            vectors=vectors[: len(texts)],
+            labelled=vectors[len(texts) :],
+            titles=[info.name.replace("_", " ") for info in data.classes],
+            multi_label=data.multi_label,
+            random=self.random,
+        )
+        reasons = _ranked(pool, strategy, counts)
+        rows = list(reasons)
+        self.working.promising = {keys[row]: texts[row] for row in rows}
+        asked = spend(budget, worth([texts[row] for row in rows], pool.scores[rows], data))
+        return [
+            Pick(keys[row], reasons[row], wanted, self._guess(pool.scores[row]))
+            for row, wanted in zip(rows, asked, strict=True)
+        ]
+
+    def guesses(self, texts: Mapping[int, Tokens], adviser: Adviser | None) -> dict[int, Guess]:
+        """Suggestions for texts that something else has chosen."""
+        return dict(zip(texts, map(self._guess, self._scores(texts, adviser)), strict=True))
+
+    def _guess(self, scores: Floats) -> Guess:
+        return Guess(scores, self.model.calibration.decide(scores))
+
+    def _scores(self, texts: Mapping[int, Tokens], adviser: Adviser | None) -> Floats:
+        scores = self.model.scores(list(texts.values()))
+        if adviser:
+            advice = adviser.scores(texts.keys())
+            for row, key in enumerate(texts):
+                if key in advice:
+                    scores[row] += adviser.freshness / 2 * (advice[key] - scores[row])
+        return scores
+
+    def _screened(self, classes: Rows) -> dict[int, Tokens]:
+        """The slice's likeliest texts of these classes, by their words, with no encoder.
+
+        One post in a thousand would seldom come through the sample alone.
+        """
+        keys = [key for key in self.fresh if key not in self.working.sample]
+        if not (keys and classes.size):
+            return {}
+        logits = self.model.word_logits([self.fresh[key] for key in keys])[:, classes]
+        best = np.argsort(-logits, axis=0, kind="stable").ravel()[:_SCREENED]
+        return {keys[row]: self.fresh[keys[row]] for row in best}
+
+
+def _ranked(pool: Pool, strategy: Strategy, counts: scouting.Counts) -> dict[int, str]:
+    """The shortlist's rows in order, each with its reason."""
+    rows: Sequence[int] = strategy.rank(pool, SHORTLIST).tolist()
+    if not strategy.guided:
+        return dict.fromkeys(rows, "Picked at random.")
+    labels = len(pool.labelled)
+    typical = islice(scouting.typical(pool), max(_TYPICAL_PER_CLASS * len(counts) - labels, 0))
+    usual: Iterator[tuple[int, str]] = chain(typical, ((row, pool.doubt(row)) for row in rows))
+    hunted = scouting.hunt(pool, counts)
+    reasons: dict[int, str] = {}
+    for _ in rows:
+        # By chance and not by place: someone who always takes the head of the queue gets both.
+        offers = chain(hunted, usual) if pool.random.random() < 0.5 else chain(usual, hunted)
+        row, reason = next(offer for offer in offers if offer[0] not in reasons)
+        reasons[row] = reason
+    return reasons
