@@ -1,4 +1,4 @@
-"""How many posts each class has over time, in about the same time for any number of posts."""
+"""How many posts each class has over time, counted by the database."""
 
 import math
 from collections import Counter
@@ -11,7 +11,8 @@ from django.db.models.functions import Coalesce
 
 from annotation.models import Post, PostClass, Project
 
-MOST_COUNTED = 20_000  # beyond this, every nth post stands for n
+MOST_COUNTED = 50_000  # beyond this, every nth post stands for n
+SAMPLE = 10_000
 MOST_BUCKETS = 60
 STRAYS = 0.005  # of the posts at either end, whose dates may be far from the event's
 STEPS = {
@@ -49,7 +50,7 @@ class Volume:
 
 
 def of(project: Project) -> Volume:
-    every = math.ceil(project.tally.posts / MOST_COUNTED) or 1
+    every = 1 if project.tally.posts <= MOST_COUNTED else math.ceil(project.tally.posts / SAMPLE)
     posts = project.posts.all()
     sample = posts.alias(turn=F("pk") % every).filter(turn=0) if every > 1 else posts
     today = {

@@ -16,6 +16,7 @@ from jobs import service as jobs
 from jobs.models import Job
 from learning import scoring, serving
 
+MOST_CHARTED_AT_ONCE = 10_000  # posts
 FAILURES_SHOWN_FOR = timedelta(days=1)
 JOB_TITLES = {
     "import": "Importing posts",
@@ -30,8 +31,6 @@ JOB_TITLES = {
 def home(request: PageRequest, member: Member) -> HttpResponse:
     project = member.project
     live, work = serving.live_version(project), _work(project)
-    counted, labels = volume.of(project), label_counts(project)
-    chart = volume_chart.of(counted, project.active_classes())
     shown = {
         **work,
         "step": advice.next_step(member, live, work["kinds"], enough=False),
@@ -39,19 +38,31 @@ def home(request: PageRequest, member: Member) -> HttpResponse:
         "live": live,
         "quality": quality.of(live),
         "trainings": trainings(project),
-        "volume": counted,
-        "chart": chart,
-        "by_class": [
-            (each, each.post_class and labels[each.post_class.pk]) for each in chart.series
-        ],
     }
+    if project.tally.posts <= MOST_CHARTED_AT_ONCE:
+        shown |= _volume(project)
     return render(request, "frontend/home.html", shown)
+
+
+@project_page()
+def by_class(request: PageRequest, member: Member) -> HttpResponse:
+    """The chart of a large project, which follows the page so that nothing else waits for it."""
+    live = serving.live_version(member.project)
+    return render(request, "frontend/home_volume.html", _volume(member.project) | {"live": live})
 
 
 @project_page()
 def work(request: PageRequest, member: Member) -> HttpResponse:
     """The home page's card on background work, which it polls while there is any."""
     return render(request, "frontend/home_work.html", _work(member.project))
+
+
+def _volume(project: Project) -> dict[str, Any]:
+    counted, labels = volume.of(project), label_counts(project)
+    chart = volume_chart.of(counted, project.active_classes())
+    rows = [(each, each.post_class and labels[each.post_class.pk]) for each in chart.series]
+    rescoring = Job.objects.filter(project_id=project.pk, kind="score", state__in=Job.ACTIVE)
+    return {"volume": counted, "chart": chart, "by_class": rows, "rescoring": rescoring.exists()}
 
 
 def _work(project: Project) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from django.utils import timezone
 
 from annotation import ingest, saving
+from frontend.views import home
 from jobs import service as jobs
 from jobs.models import Job, Worker
 from tests import story
@@ -70,3 +71,13 @@ def test_a_failure_shows_until_the_same_work_succeeds(browse, manager, project):
 def test_it_says_how_many_posts_the_live_model_has_yet_to_read(browse, first, project, live):
     story.add(project, "one more", "and another")
     assert "has 2 of 50 distinct posts left to read" in browse(first).get(HOME).text
+
+
+def test_a_large_project_s_chart_follows_the_page(browse, first, live, monkeypatch):
+    chart = 'aria-label="Posts per hour, stacked by class'
+    assert chart in browse(first).get(HOME).text
+    monkeypatch.setattr(home, "MOST_CHARTED_AT_ONCE", 10)
+    page = browse(first).get(HOME).text
+    assert chart not in page
+    assert f'hx-get="{HOME}volume/"' in page
+    assert chart in browse(first).get(f"{HOME}volume/").text

@@ -48,7 +48,8 @@ def test_one_post_is_one_bucket(project):
 
 
 def test_a_large_project_is_estimated_from_a_sample(project, monkeypatch):
-    monkeypatch.setattr(volume, "MOST_COUNTED", 60)
+    monkeypatch.setattr(volume, "MOST_COUNTED", 200)
+    monkeypatch.setattr(volume, "SAMPLE", 60)
     ingest.store(project, story.records(300))
     assert volume.of(project).every == 5
     assert totals(project) == {"damage": 100, "needs": 100, "irrelevant": 100}

@@ -45,7 +45,8 @@ document.addEventListener("submit", (event) => {
 });
 
 document.addEventListener("change", ({ target }) => {
-  if (target instanceof Element) target.closest("form[data-submit-on-change]")?.closest("form")?.requestSubmit();
+  const form = target instanceof Element && target.closest("[data-submit-on-change]");
+  if (form instanceof HTMLFormElement) form.requestSubmit();
 });
 
 document.addEventListener("htmx:configRequest", (event) => {
