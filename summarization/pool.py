@@ -1,0 +1,127 @@
+"""A window's posts as summarizers take them: one candidate for each distinct text."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from operator import or_
+from typing import Any
+
+from django.db.models import F, Q, QuerySet
+
+from annotation.models import Post, Project
+from jobs.runner import Report
+from summarization.models import Parse
+from summarization.summarizers import parser, worth
+from summarization.summarizers.candidates import Candidate, Pair
+
+MOST_POSTS = 100_000
+MOST_PARSED = 5000  # in one briefing; the next goes on where it stopped
+BATCH = 5000
+PARSED_PER_BATCH = 256
+
+_COLUMNS = {
+    "joined": F("wording__joined_tokens"),
+    "given": F("wording__label__classes"),
+    "given_rationale": F("wording__label__rationale"),
+    "predicted": F("wording__prediction__classes"),
+    "predicted_rationale": F("wording__prediction__rationale"),
+    "scores": F("wording__prediction__scores"),
+}
+
+
+@dataclass(eq=False)
+class Stored(Candidate):
+    """`id` is the wording's, and the text is that of its first post."""
+
+    post_id: int = 0
+    rationale_by_model: bool = False
+
+
+def in_classes(posts: QuerySet[Post], class_ids: Collection[int]) -> QuerySet[Post]:
+    """By a person's label, and by the model's answer only where there is none."""
+
+    def having(field: str) -> Q:
+        return reduce(or_, (Q(**{f"{field}__classes__has": pk}) for pk in class_ids), Q(pk=None))
+
+    unlabelled = Q(wording__label__isnull=True)
+    return posts.filter(having("wording__label") | (unlabelled & having("wording__prediction")))
+
+
+def without_class(posts: QuerySet[Post]) -> QuerySet[Post]:
+    return posts.filter(wording__label__isnull=True, wording__prediction__isnull=True)
+
+
+def load(
+    project: Project, posts: QuerySet[Post], class_weights: Mapping[int, float]
+) -> list[Stored]:
+    """The distinct texts of the newest `MOST_POSTS` of these posts, in order of arrival."""
+    newest_first = posts.order_by(F("created_at").desc(nulls_last=True), "-pk")
+    rows = list(newest_first.values_list("wording", "pk")[:MOST_POSTS])
+    copies = Counter(wording for wording, _ in rows)
+    # A post with no time stands for its text only if none has one.
+    undated = set(posts.filter(created_at=None).values_list("pk", flat=True)[:MOST_POSTS])
+    firsts = dict(rows) | {wording: pk for wording, pk in rows if pk not in undated}
+    today = {each.pk: each.merged_into_id or each.pk for each in project.classes.all()}
+    marks = project.marks.in_bulk()
+
+    candidates = []
+    for row in _rows(list(firsts.values())):
+        candidate = _candidate(row, today, class_weights)
+        candidate.copies = copies[candidate.id]
+        if mark := marks.get(candidate.id):
+            candidate.barred, candidate.rumour = mark.bars, mark.truth == mark.Truth.RUMOUR
+            candidate.pinned = mark.placement == mark.Placement.PINNED and not mark.bars
+            candidate.weight = worth.judged(candidate.weight, mark.truth)
+        candidates.append(candidate)
+    return sorted(candidates, key=lambda each: each.id)
+
+
+def add_pairs(candidates: Sequence[Stored], report: Report) -> int:
+    """Give them their noun-verb pairs, parsing the weightiest. Returns how many are left unread."""
+    missing = {each.id: each for each in candidates}
+    for ids in _batches(list(missing)):
+        for pk, pairs in Parse.objects.filter(pk__in=ids).values_list("pk", "pairs"):
+            missing.pop(pk).pairs = tuple(Pair(*pair) for pair in pairs)
+    pending = sorted(missing.values(), key=lambda each: -each.weight * each.copies)[:MOST_PARSED]
+    for start in range(0, len(pending), PARSED_PER_BATCH):
+        report(f"Parsing {len(pending):,} posts", start / len(pending))
+        batch = pending[start : start + PARSED_PER_BATCH]
+        for candidate, pairs in zip(
+            batch, parser.pairs([each.text for each in batch]), strict=True
+        ):
+            candidate.pairs = pairs
+        parses = [Parse(wording_id=each.id, pairs=each.pairs) for each in batch]
+        Parse.objects.bulk_create(parses, ignore_conflicts=True)
+    return len(missing) - len(pending)
+
+
+def _batches(ids: list[int]) -> Iterator[list[int]]:
+    return (ids[start : start + BATCH] for start in range(0, len(ids), BATCH))
+
+
+def _rows(post_ids: list[int]) -> Iterator[Any]:
+    for ids in _batches(post_ids):
+        posts = Post.objects.filter(pk__in=ids).annotate(**_COLUMNS)
+        yield from posts.values_list("pk", "wording", "text", "created_at", *_COLUMNS, named=True)
+
+
+def _candidate(row: Any, today: Mapping[int, int], class_weights: Mapping[int, float]) -> Stored:
+    predicted = tuple(dict.fromkeys(today[pk] for pk in row.predicted or ()))
+    rationale, scores = row.given_rationale, dict.fromkeys(row.given or (), 1.0)
+    if not row.given:
+        for pk, score in (row.scores or {}).items():
+            scores[today[int(pk)]] = scores.get(today[int(pk)], 0) + score
+    # The model's rationale justifies the model's class, and no other.
+    by_model = rationale is None and (not row.given or not set(row.given).isdisjoint(predicted))
+    return Stored(
+        id=row.wording,
+        text=row.text,
+        tokens=tuple(row.joined.split()),
+        time=row.created_at,
+        classes=row.given or predicted,
+        rationale=row.predicted_rationale if by_model else rationale,
+        weight=worth.weight(scores, class_weights) if scores and class_weights else 1.0,
+        post_id=row.pk,
+        rationale_by_model=by_model,
+    )

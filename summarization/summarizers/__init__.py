@@ -1,0 +1,1 @@
+"""The algorithms. They take lists of `Candidate`, and know nothing of Django."""

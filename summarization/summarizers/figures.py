@@ -1,0 +1,111 @@
+"""Running totals that posts disagree on, such as a death toll: the latest, and its history.
+
+The patterns are English. A figure that they miss is an ordinary numeral, so both posts may appear.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from summarization.summarizers.candidates import Candidate
+from summarization.summarizers.names import Names
+
+MEASURES = {
+    "dead": r"dead|killed|kills|deaths?|died|fatalities",
+    "injured": r"injured|injures|injuries|hurt|wounded",
+    "missing": r"missing|unaccounted",
+    "evacuated": r"evacuated|evacuees|displaced|fled|flee",
+    "without power": r"without (?:power|electricity)",
+}
+# Below this, a bare "2 killed" is more likely one incident than everyone's total.
+SURELY_A_TOTAL = 10
+
+_SMALL = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6}
+_NUMBER = (
+    rf"(?<![\w.,:/-])(?P<number>\d{{1,3}}(?:,\d{{3}})+|\d+(?:\.\d+)?|{'|'.join(_SMALL)})"
+    rf"(?: ?(?P<scale>{'|'.join(_SCALES)}))?(?![\w%:/-]|[.,]\d)"
+)
+_ABOUT = r"(?:(?:at least|more than|over|nearly|almost|about|around|some|up to) )?"
+_LINKING = (
+    r"(?:(?:people|persons|residents|homes|are|were|have|been|now|still|reported|confirmed|remain)"
+    r" ){0,4}"
+)
+_VERB = "|".join(f"(?P<m{n}>{words})" for n, words in enumerate(MEASURES.values()))
+_NUMBER_FIRST = re.compile(rf"{_NUMBER}\+? {_LINKING}(?:{_VERB})\b")
+_DEATH_TOLL = re.compile(
+    rf"(?:death toll|toll of dead)\b[^\d.;]{{0,50}}?(?:\b(?:to|at|hits|reaches|passes|tops|is|now)"
+    rf"|:) {_ABOUT}{_NUMBER}|\b(?:kills|killed|killing) {_ABOUT}{_NUMBER.replace('?P<', '?P<k')}"
+)
+_ANY_MEASURE = re.compile(f"killing|toll|{'|'.join(MEASURES.values())}")
+_TOTAL = re.compile(r"\b(?:toll|at least|so far|total|rises?|risen|now|confirmed|more than)\b")
+_EXCEEDED = re.compile(r"\b(?:more than|over|passes|tops)\b")
+_REVISED = re.compile(r"\b(?:revise[ds]?|corrected|correction|lowered|down to)\b")
+_NOT_TODAY = re.compile(r"\b(?:last year|years? ago|in (?:19|20)\d\d|could|may|might|if)\b")
+
+
+class Figure(NamedTuple):
+    measure: str
+    value: int
+    exceeded: bool = False
+
+
+@dataclass
+class Series:
+    """One total in one place. Values are in the order in which they were first reported."""
+
+    measure: str
+    places: frozenset[str]
+    reports: dict[int, list[Candidate]] = field(default_factory=dict)
+    echoes: list[Candidate] = field(default_factory=list)  # "over 20" when 27 is already known
+
+    @property
+    def latest(self) -> int:
+        return next(reversed(self.reports))
+
+    @property
+    def key(self) -> str:
+        return f"{self.latest} {self.measure} in {sorted(self.places)}"
+
+
+def in_post(post: Candidate) -> list[Figure]:
+    text = " ".join(post.tokens)
+    if not _ANY_MEASURE.search(text) or _NOT_TODAY.search(text):
+        return []
+    found: defaultdict[str, set[int]] = defaultdict(set)
+    for match in _NUMBER_FIRST.finditer(text):
+        measure = next(name for n, name in enumerate(MEASURES) if match[f"m{n}"])
+        found[measure].add(_value(match["number"], match["scale"]))
+    for match in _DEATH_TOLL.finditer(text):
+        number, scale = match["number"] or match["knumber"], match["scale"] or match["kscale"]
+        found["dead"].add(_value(number, scale))
+    least = 1 if _TOTAL.search(text) else SURELY_A_TOTAL
+    exceeded = bool(_EXCEEDED.search(text)) and not _REVISED.search(text)
+    # Two values of one measure are about two places or two times, and it can't be said which.
+    return [
+        Figure(measure, value, exceeded)
+        for measure, (value, *others) in found.items()
+        if not others and value >= least
+    ]
+
+
+def conflicts(posts: Iterable[Candidate], names: Names) -> list[Series]:
+    """The totals that changed. A rumour or a post with no time takes no part."""
+    series: dict[tuple[str, frozenset[str]], Series] = {}
+    reports = [(each, in_post(each)) for each in posts if each.time and not each.rumour]
+    for post, figures in sorted((each for each in reports if each[1]), key=lambda e: e[0].order):
+        for measure, value, exceeded in figures:
+            key = measure, post.terms & names.places
+            own = series.setdefault(key, Series(*key))
+            if exceeded and own.reports and own.latest / 2 <= value < own.latest:
+                own.echoes.append(post)
+            else:
+                own.reports.setdefault(value, []).append(post)
+    return [each for each in series.values() if len(each.reports) > 1 or each.echoes]
+
+
+def _value(number: str, scale: str | None) -> int:
+    base = _SMALL.index(number) + 1 if number in _SMALL else float(number.replace(",", "")[:15])
+    return round(base * _SCALES.get(scale or "", 1))

@@ -1,0 +1,61 @@
+"""DEPSUB: sub-events as noun-verb pairs, ranked (Rudra et al., 2018, section 4)."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from summarization.summarizers import terms
+from summarization.summarizers.candidates import Candidate, Pair
+
+
+class SubEvent(NamedTuple):
+    name: str  # as the posts most often put it, the noun first
+    weight: float
+    posts: list[Candidate]
+
+
+def ranked(posts: Sequence[Candidate]) -> dict[tuple[str, str], SubEvent]:
+    """By noun and verb, the weightiest first. X and Y are the posts that have each word."""
+    having: defaultdict[str, set[int]] = defaultdict(set)
+    paired: defaultdict[tuple[str, str], dict[Candidate, Pair]] = defaultdict(dict)
+    for post in posts:
+        for term in post.terms:
+            having[term].add(post.id)
+        for pair in post.pairs:
+            paired[pair.noun, pair.verb][post] = pair
+            # A stemmer does not see "flee" in "fled".
+            having[_term(pair.noun)].add(post.id)
+            having[_term(pair.verb)].add(post.id)
+
+    found = {}
+    for (noun, verb), own in paired.items():
+        x, y = having[_term(noun)], having[_term(verb)]
+        both, fewer = len(x & y), min(len(x), len(y))
+        discount = both / (1 + both) * fewer / (1 + fewer)  # equation 2
+        wordings = Counter(_wording(post, pair) for post, pair in own.items())
+        weight = both / fewer * discount  # equations 1 and 3
+        found[noun, verb] = SubEvent(wordings.most_common(1)[0][0], weight, list(own))
+    return dict(sorted(found.items(), key=lambda item: (-item[1].weight, item[0])))
+
+
+def leading(posts: Sequence[Candidate], count: int) -> list[SubEvent]:
+    """The first few, without those whose posts mostly belong to an earlier one.
+
+    A headline that is shared a thousand times has several pairs, and they all rank alike.
+    """
+    kept: list[SubEvent] = []
+    seen: set[Candidate] = set()
+    for each in ranked(posts).values():
+        if len(kept) < count and 2 * len(seen.intersection(each.posts)) <= len(each.posts):
+            kept.append(each)
+            seen.update(each.posts)
+    return kept
+
+
+def _term(lemma: str) -> str:
+    return " ".join(terms.in_token(lemma))
+
+
+def _wording(post: Candidate, pair: Pair) -> str:
+    shown = (post.tokens[at].strip("\"'“”‘’()[]#.,:;!?…") for at in (pair.noun_at, pair.verb_at))
+    return " ".join(shown)
