@@ -53,11 +53,9 @@ def _to_check(member: Member, live: ModelVersion | None, busy: set[str]) -> Step
 
 def _to_go_on(member: Member, enough: bool) -> Step:
     tally = member.project.tally
-    briefing = "See what the posts say so far, class by class."
+    briefing = "See what the posts say so far, in a few lines."
     if not member.may(Role.ANNOTATOR):
-        if tally.labels:
-            return Step("Read the latest briefing", briefing, "briefings", "Open the briefings")
-        return Step("No briefing yet", "Briefings start once the team has labelled some posts.")
+        return Step("Read the latest briefing", briefing, "briefings", "Open the briefings")
     if tally.labels >= tally.wordings:
         return Step("Every post is labelled", briefing, "briefings", "Open the briefings")
     if enough:

@@ -7,8 +7,6 @@ from zoneinfo import available_timezones
 from django import forms
 from django.forms.renderers import DjangoTemplates
 
-from annotation import projects
-
 
 class Renderer(DjangoTemplates):
     form_template_name = "frontend/forms/form.html"
@@ -32,10 +30,3 @@ class PercentField(forms.FloatField):
 @cache
 def time_zones() -> list[tuple[str, str]]:
     return [(name, name.replace("_", " ")) for name in sorted(available_timezones())]
-
-
-def choices_of(setting: str) -> list[tuple[str, str]]:
-    """For `encoder` or `strategy`. Blank follows Tocsin's default, also when that changes."""
-    values = projects.choices(setting)
-    default = f"Default ({values[0]})" if values else "Default"
-    return [("", default), *((value, value) for value in values)]

@@ -14,7 +14,7 @@ from frontend.views.classes import label_counts
 from frontend.views.model import trainings
 from jobs import service as jobs
 from jobs.models import Job
-from learning import scoring, serving
+from learning import assessment, scoring, serving
 
 MOST_CHARTED_AT_ONCE = 10_000  # posts
 FAILURES_SHOWN_FOR = timedelta(days=1)
@@ -22,6 +22,10 @@ JOB_TITLES = {
     "import": "Importing posts",
     "score": "Reading posts",
     "refit": "Choosing the next posts",
+    "assess": "Checking the labels",
+    "index": "Indexing posts for search",
+    "brief": "Writing a briefing",
+    "rebrief": "Updating the briefings",
     "train": "Training",
     "adopt": "Importing a model",
 }
@@ -31,9 +35,12 @@ JOB_TITLES = {
 def home(request: PageRequest, member: Member) -> HttpResponse:
     project = member.project
     live, work = serving.live_version(project), _work(project)
+    assessed = assessment.latest(project)
+    enough = assessed is not None and assessed.labels.state == "flat"
     shown = {
         **work,
-        "step": advice.next_step(member, live, work["kinds"], enough=False),
+        "assessed": assessed,
+        "step": advice.next_step(member, live, work["kinds"], enough),
         "budget": queue.budget(project),
         "live": live,
         "quality": quality.of(live),

@@ -11,7 +11,7 @@ from frontend.forms import PercentField
 from frontend.pages import PageRequest, back, problems_on, project_page
 from jobs.models import Job
 from jobs.problem import Problem
-from learning import learners, portable, serving, training, versions
+from learning import assessment, learners, portable, serving, training, versions
 from learning.learners import LEARNERS
 from learning.models import ModelVersion
 
@@ -93,6 +93,7 @@ def model(request: PageRequest, member: Member, number: int | None = None) -> Ht
         "version": version,
         "learner": version and LEARNERS[version.kind],
         "quality": quality.of(version),
+        "assessed": assessment.latest(project),
         "facts": version and _facts(version),
         "trainings": trainings(project),
         "opens_posts": version and version.folder and member.may(Role.REVIEWER),

@@ -1,3 +1,5 @@
+from collections.abc import Callable
+
 from django import forms
 from django.contrib import messages
 from django.forms import model_to_dict
@@ -6,10 +8,22 @@ from django.shortcuts import redirect, render
 
 from annotation import projects
 from annotation.models import Member, Role
-from frontend.forms import PercentField, choices_of, time_zones
+from frontend.forms import PercentField, time_zones
 from frontend.pages import PageRequest, problems_on, project_page
+from learning.selection import strategies
 
 LARGEST_COUNT = 1_000_000
+
+
+def _choices(setting: str, in_words: Callable[[str], str]) -> list[tuple[str, str]]:
+    """Blank follows Tocsin's default, also when that changes."""
+    values = projects.choices(setting)
+    return [("", f"Default · {in_words(values[0])}"), *((each, in_words(each)) for each in values)]
+
+
+def _strategy_in_words(name: str) -> str:
+    strategy = strategies.named(name)
+    return f"{strategy.title}: {strategy.summary}"
 
 
 class SettingsForm(forms.Form):
@@ -53,8 +67,8 @@ class SettingsForm(forms.Form):
     strategy = forms.ChoiceField(
         label="How the next posts are chosen",
         required=False,
-        choices=lambda: choices_of("strategy"),
-        help_text="The default needed the fewest labels in Tocsin’s benchmarks.",
+        choices=lambda: _choices("strategy", _strategy_in_words),
+        help_text="People always see why a post was chosen.",
     )
     retrain_every = forms.IntegerField(
         label="Retrain after this many new labels",
@@ -70,7 +84,7 @@ class SettingsForm(forms.Form):
     encoder = forms.ChoiceField(
         label="The language model that training starts from",
         required=False,
-        choices=lambda: choices_of("encoder"),
+        choices=lambda: _choices("encoder", str),
         help_text="For posts that are not in English, choose a multilingual one. Whoever runs "
         "this server can allow others.",
     )

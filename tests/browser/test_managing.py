@@ -7,14 +7,26 @@ from playwright.sync_api import expect
 from annotation import accounts
 from jobs import service as jobs
 from jobs.models import Job, Worker
-from tests.frontend import keyword_model
+from tests.frontend import findings, keyword_model
 
-PAGES = ["home", "model", "versions", "train", "attention", "phrases", "try", "settings", "classes"]
+PAGES = [
+    "home",
+    "mistakes",
+    "model",
+    "versions",
+    "train",
+    "attention",
+    "phrases",
+    "try",
+    "settings",
+    "classes",
+]
 
 
 @pytest.fixture
 def live(project, monkeypatch):
     keyword_model.labelled_and_trained(project, monkeypatch)
+    findings.note(project)
     return keyword_model.train(project)
 
 
@@ -76,3 +88,10 @@ def test_deleting_a_version_asks_first(visit, manager, project, live):
     page.once("dialog", lambda question: question.accept())
     page.get_by_role("button", name="Delete").click()
     expect(page.get_by_text("Files deleted")).to_be_visible()
+
+
+def test_a_likely_mistake_is_changed_in_one_click(visit, manager, project, live):
+    page = visit(manager, "mistakes")
+    page.get_by_role("button", name="Change to Needs").click()
+    expect(page.get_by_role("button", name="Changed Needs")).to_be_focused()
+    assert project.annotations.get(ruling=True).classes == (project.classes.get(name="needs").pk,)

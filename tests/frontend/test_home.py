@@ -7,6 +7,7 @@ from frontend.views import home
 from jobs import service as jobs
 from jobs.models import Job, Worker
 from tests import story
+from tests.frontend import findings
 
 HOME = "/projects/flood/"
 
@@ -27,7 +28,6 @@ def test_an_empty_project_asks_its_manager_for_posts(browse, manager, first):
 def test_the_next_step_follows_the_project_and_the_role(browse, project, manager, first, viewer):
     ingest.store(project, story.records(10, labelled=False))
     assert step(browse, first).route == "annotate"
-    assert step(browse, viewer).route == ""
     ingest.store(project, story.records(60, first=10))
     assert step(browse, manager).route == "train"
     assert step(browse, viewer).route == "briefings"
@@ -40,7 +40,7 @@ def test_the_next_step_follows_the_project_and_the_role(browse, project, manager
 
 def test_it_shows_the_budget_and_a_score_that_admits_to_being_rough(browse, viewer, live):
     page = browse(viewer).get(HOME).text
-    assert "42 <small>of 21</small>" in page
+    assert "More than the budget of 21" in page
     assert "FAC-BERT v1" in page
     assert "on 12 held-out posts" in page
     assert "Rough" in page
@@ -81,3 +81,11 @@ def test_a_large_project_s_chart_follows_the_page(browse, first, live, monkeypat
     assert chart not in page
     assert f'hx-get="{HOME}volume/"' in page
     assert chart in browse(first).get(f"{HOME}volume/").text
+
+
+def test_a_flat_curve_sends_people_on_to_the_briefing(browse, first, project, live):
+    findings.note(project, "flat")
+    page = browse(first).get(HOME)
+    assert page.context["step"].route == "briefings"
+    assert "The curve has spoken." in page.text
+    assert "30 labels: 80%" in page.text
