@@ -11,7 +11,20 @@ from summarization.summarizers.candidates import Candidate
 from summarization.summarizers.names import Names
 
 SHARED_TERMS = 0.6
-SAME_MEANING = 0.95
+SAME_MEANING = 0.7  # of the way from what unrelated posts have in common to being one post
+
+# One encoder gives unrelated posts a cosine of 0.1 and another of 0.8. These find out which.
+_UNRELATED = [
+    tuple(text.split())
+    for text in (
+        "the bridge on the coast road has collapsed",
+        "volunteers are handing out rice and blankets at the school",
+        "death toll rises as rescuers search the rubble",
+        "strong winds and heavy rain are expected tonight",
+        "thousands of families have left their homes",
+        "flights cancelled and the airport closed until further notice",
+    )
+]
 
 _DENIALS = frozenset({"no", "not", "never", "false", "fake", "hoax", "untrue", "rumour", "rumor"})
 
@@ -23,8 +36,10 @@ def alike(posts: Sequence[Candidate], embed: Embed | None) -> NDArray[np.bool_]:
     sizes = shared.diagonal()
     close = 2 * shared >= SHARED_TERMS * np.add.outer(sizes, sizes)
     if embed:
-        vectors = embed([each.tokens for each in posts])
-        close |= vectors @ vectors.T >= SAME_MEANING
+        vectors = embed([each.tokens for each in posts] + _UNRELATED)
+        own, unrelated = np.split(vectors, [len(posts)])
+        usual = (unrelated @ unrelated.T)[np.triu_indices(len(unrelated), 1)].mean()
+        close |= own @ own.T >= usual + SAME_MEANING * (1 - usual)
     return close
 
 

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from summarization.summarizers import terms
 from summarization.summarizers.candidates import Candidate
 from summarization.summarizers.names import Names
 
@@ -21,12 +22,12 @@ MEASURES = {
 }
 # Below this, a bare "2 killed" is more likely one incident than everyone's total.
 SURELY_A_TOTAL = 10
+ONLY_GROW = ("dead", "injured", "evacuated")
 
-_SMALL = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6}
 _NUMBER = (
-    rf"(?<![\w.,:/-])(?P<number>\d{{1,3}}(?:,\d{{3}})+|\d+(?:\.\d+)?|{'|'.join(_SMALL)})"
-    rf"(?: ?(?P<scale>{'|'.join(_SCALES)}))?(?![\w%:/-]|[.,]\d)"
+    rf"(?<![\w.,:/-])(?P<number>\d{{1,3}}(?:,\d{{3}})+|\d+(?:\.\d+)?|{'|'.join(terms.NUMBER_WORDS)})"
+    rf"(?: ?(?P<scale>{'|'.join(_SCALES)}))?(?![\w%:/-]|[.,]\d| [ap]\.?m\b)"
 )
 _ABOUT = r"(?:(?:at least|more than|over|nearly|almost|about|around|some|up to) )?"
 _LINKING = (
@@ -35,21 +36,30 @@ _LINKING = (
 )
 _VERB = "|".join(f"(?P<m{n}>{words})" for n, words in enumerate(MEASURES.values()))
 _NUMBER_FIRST = re.compile(rf"{_NUMBER}\+? {_LINKING}(?:{_VERB})\b")
-_DEATH_TOLL = re.compile(
-    rf"(?:death toll|toll of dead)\b[^\d.;]{{0,50}}?(?:\b(?:to|at|hits|reaches|passes|tops|is|now)"
-    rf"|:) {_ABOUT}{_NUMBER}|\b(?:kills|killed|killing) {_ABOUT}{_NUMBER.replace('?P<', '?P<k')}"
+_TOLL = re.compile(
+    r"\b(?:death toll|the toll(?! (?:road|booth|plaza|gate))|fatalities)\b[^\d.;]{0,50}?"
+    rf"(?:\b(?:to|at|hits?|reach|reaches|passes|tops|is|now)|:) {_ABOUT}{_NUMBER}"
+)
+# What is killed may be anything, so the number must end its phrase or count people.
+_KILLS = re.compile(
+    rf"\b(?:kills|killed|killing) {_ABOUT}{_NUMBER}"
+    r"(?=$|[.,;:!]| (?:people|persons|in|as|and|across|after|so far)\b| [^\w\s])"
 )
 _ANY_MEASURE = re.compile(f"killing|toll|{'|'.join(MEASURES.values())}")
 _TOTAL = re.compile(r"\b(?:toll|at least|so far|total|rises?|risen|now|confirmed|more than)\b")
 _EXCEEDED = re.compile(r"\b(?:more than|over|passes|tops)\b")
 _REVISED = re.compile(r"\b(?:revise[ds]?|corrected|correction|lowered|down to)\b")
-_NOT_TODAY = re.compile(r"\b(?:last year|years? ago|in (?:19|20)\d\d|could|may|might|if)\b")
+_NOT_A_REPORT = re.compile(
+    r"\b(?:last year|years? ago|in (?:19|20)\d\d|could|might|if|feared|rumou?rs?|false|not true)\b"
+    r"|\?"
+)
 
 
 class Figure(NamedTuple):
     measure: str
     value: int
-    exceeded: bool = False
+    called_total: bool
+    exceeded: bool  # it is a floor, as in "more than 20"
 
 
 @dataclass
@@ -72,22 +82,22 @@ class Series:
 
 def in_post(post: Candidate) -> list[Figure]:
     text = " ".join(post.tokens)
-    if not _ANY_MEASURE.search(text) or _NOT_TODAY.search(text):
+    if not _ANY_MEASURE.search(text) or _NOT_A_REPORT.search(text):
         return []
     found: defaultdict[str, set[int]] = defaultdict(set)
     for match in _NUMBER_FIRST.finditer(text):
         measure = next(name for n, name in enumerate(MEASURES) if match[f"m{n}"])
         found[measure].add(_value(match["number"], match["scale"]))
-    for match in _DEATH_TOLL.finditer(text):
-        number, scale = match["number"] or match["knumber"], match["scale"] or match["kscale"]
-        found["dead"].add(_value(number, scale))
-    least = 1 if _TOTAL.search(text) else SURELY_A_TOTAL
+    for pattern in (_TOLL, _KILLS):
+        for match in pattern.finditer(text):
+            found["dead"].add(_value(match["number"], match["scale"]))
+    called_total = bool(_TOTAL.search(text) or _REVISED.search(text))
     exceeded = bool(_EXCEEDED.search(text)) and not _REVISED.search(text)
     # Two values of one measure are about two places or two times, and it can't be said which.
     return [
-        Figure(measure, value, exceeded)
+        Figure(measure, value, called_total, exceeded)
         for measure, (value, *others) in found.items()
-        if not others and value >= least
+        if not others and (called_total or value >= SURELY_A_TOTAL)
     ]
 
 
@@ -96,10 +106,13 @@ def conflicts(posts: Iterable[Candidate], names: Names) -> list[Series]:
     series: dict[tuple[str, frozenset[str]], Series] = {}
     reports = [(each, in_post(each)) for each in posts if each.time and not each.rumour]
     for post, figures in sorted((each for each in reports if each[1]), key=lambda e: e[0].order):
-        for measure, value, exceeded in figures:
+        for measure, value, called_total, exceeded in figures:
             key = measure, post.terms & names.places
             own = series.setdefault(key, Series(*key))
-            if exceeded and own.reports and own.latest / 2 <= value < own.latest:
+            latest = own.latest if own.reports else 0
+            if value < latest / 2 and measure in ONLY_GROW and not called_total:
+                continue  # a part of the total, such as one village's
+            if exceeded and latest / 2 <= value < latest:
                 own.echoes.append(post)
             else:
                 own.reports.setdefault(value, []).append(post)
@@ -107,5 +120,5 @@ def conflicts(posts: Iterable[Candidate], names: Names) -> list[Series]:
 
 
 def _value(number: str, scale: str | None) -> int:
-    base = _SMALL.index(number) + 1 if number in _SMALL else float(number.replace(",", "")[:15])
+    base = float(terms.NUMBER_WORDS.get(number, number).replace(",", "")[:15])
     return round(base * _SCALES.get(scale or "", 1))

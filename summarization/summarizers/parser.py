@@ -32,9 +32,9 @@ def available() -> bool:
 
 def pairs(texts: Sequence[str]) -> Iterator[tuple[Pair, ...]]:
     """Each text's pairs. The parser reads its words in their own case, without links or "#"."""
-    spelled = [_spelled(text) for text in texts]
-    documents = _pipeline().pipe((" ".join(own) for own in spelled), batch_size=64)
-    for own, document in zip(spelled, documents, strict=True):
+    written = [spelled(text) for text in texts]
+    documents = _pipeline().pipe((" ".join(own) for own in written), batch_size=64)
+    for own, document in zip(written, documents, strict=True):
         starts = [0, *accumulate(len(word) + 1 for word in own)]
         found = {}
         for noun, verb in _linked(document):
@@ -53,7 +53,7 @@ def _pipeline() -> Any:
     return spacy.load(MODEL, exclude=["ner"])
 
 
-def _spelled(text: str) -> list[str]:
+def spelled(text: str) -> list[str]:
     """A string for each token, with the punctuation that follows it."""
     return [
         html.unescape(text[start:end]).replace("#", "") + text[end : end + 1].strip()

@@ -21,6 +21,9 @@ STOP_WORDS = frozenset(
     you your yours""".split()  # noqa: SIM905
 )
 
+_SPELLED = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+NUMBER_WORDS = {word: str(number) for number, word in enumerate(_SPELLED, 1)}
+
 _LINK_OR_MENTION = re.compile(r"https?://\S*|(?<!\w)@\w+", re.IGNORECASE)
 _RUN = re.compile(r"\w+")
 _TERM = regex.compile(r"\d+(?:[.,:]\d+)*|\p{L}[\p{L}\p{M}\d]*")
@@ -48,7 +51,9 @@ def is_numeral(term: str) -> bool:
 @lru_cache(maxsize=1 << 17)
 def in_token(token: str) -> tuple[str, ...]:
     """The stems of its content words and its numerals, so that "#floods," meets "flooding"."""
-    found = (term for term in _TERM.findall(token) if term not in STOP_WORDS)
+    found = (
+        NUMBER_WORDS.get(term, term) for term in _TERM.findall(token) if term not in STOP_WORDS
+    )
     return tuple(_THOUSANDS.sub("", term) if is_numeral(term) else _stem(term) for term in found)
 
 
