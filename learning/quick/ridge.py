@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from learning.interface import Floats
 
-_PENALTY = 3.0
+PENALTY = 3.0
 _TOLERANCE = 0.01
 _MOST_STEPS = 60
 
@@ -49,7 +49,7 @@ def solve(features: Features, targets: NDArray, weights: NDArray) -> Head:
     for _ in range(_MOST_STEPS):
         if (size <= enough).all():
             break
-        image = root * features.logits(features.summed(root * direction)) + _PENALTY * direction
+        image = root * features.logits(features.summed(root * direction)) + PENALTY * direction
         step = size / _dot(direction, image)
         solution += step * direction
         residual -= step * image
