@@ -109,7 +109,7 @@ def _standing(
 ) -> tuple[dict[tuple[int, str], _Said], dict[tuple[int, str], int]]:
     """The current answers by post and name, and the ids of those among them that files gave."""
     standing, imported = {}, {}
-    rows = Annotation.objects.filter(post__in=post_ids, current=True).values_list(
+    rows = Annotation.objects.filter(post__in=bulk.among(post_ids), current=True).values_list(
         "pk", "post_id", "annotator__username", "credit", *_Said._fields
     )
     for pk, post_id, username, credit, *said in rows:
@@ -121,7 +121,7 @@ def _standing(
 
 
 def _settled_by_others(wording_ids: Sequence[int], source: Import | None) -> dict[int, Label]:
-    others = Annotation.objects.filter(wording__in=wording_ids, current=True)
+    others = Annotation.objects.filter(wording__in=bulk.among(wording_ids), current=True)
     others = others.filter(~Q(source=source) if source else Q(annotator__isnull=False))
     return Label.objects.filter(pk__in=others.values("wording")).in_bulk()
 

@@ -1,9 +1,11 @@
-"""Inserts rows without making a model instance of each, which takes several times as long."""
+"""Thousands of rows at a time, without the work that Django does for each row and each value."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
+import orjson
 from django.db import connection, models
+from django.db.models.expressions import RawSQL
 
 
 def insert(model: type[models.Model], names: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
@@ -20,3 +22,11 @@ def insert(model: type[models.Model], names: Sequence[str], rows: Sequence[Seque
         else:
             marks = ", ".join(["%s"] * len(names))
             cursor.executemany(f"INSERT INTO {target} VALUES ({marks})", rows)
+
+
+def among(values: Iterable[int] | Iterable[str]) -> RawSQL | list[Any]:
+    """The right side of an `__in`. SQLite takes it as one parameter, which is many times quicker."""
+    listed = list(values)
+    if listed and connection.vendor == "sqlite":
+        return RawSQL("SELECT value FROM json_each(%s)", [orjson.dumps(listed).decode()])
+    return listed

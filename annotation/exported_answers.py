@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.db.models import Max
 
-from annotation import settling, words
+from annotation import bulk, settling, words
 from annotation.models import Annotation, Label, Project
 from annotation.records import Answer
 
@@ -30,7 +30,7 @@ def own(project: Project, posts: Sequence[Key], names: Mapping[int, str]) -> lis
     ids = [post_id for post_id, _, _ in posts]
     # A file may give a priority or a rationale with no class. From a person, that is a skip.
     classless = Annotation.objects.filter(current=True, annotator=None, classes=())
-    rows = (settling.opinions(project) | classless).filter(post__in=ids).order_by("pk")
+    rows = (settling.opinions(project) | classless).filter(post__in=bulk.among(ids)).order_by("pk")
     found: defaultdict[int, list[Answer]] = defaultdict(list)
     for post_id, classes, spans, priority, username, credit, origin, ruling in rows.values_list(
         "post", "classes", "spans", "priority", "annotator__username", "credit", "origin", "ruling"
@@ -41,17 +41,17 @@ def own(project: Project, posts: Sequence[Key], names: Mapping[int, str]) -> lis
 
 
 def settled(project: Project, posts: Sequence[Key], names: Mapping[int, str]) -> list[list[Answer]]:
-    stored = Label.objects.filter(pk__in={wording_id for _, wording_id, _ in posts})
+    stored = Label.objects.filter(pk__in=bulk.among({wording_id for _, wording_id, _ in posts}))
     labels = {pk: rest for pk, *rest in stored.values_list("pk", "classes", "rationale")}
     summaries: defaultdict[int, list[_Summary]] = defaultdict(list)
-    opinions = settling.opinions(project).filter(wording__in=labels)
+    opinions = settling.opinions(project).filter(wording__in=bulk.among(labels))
     for pk, *rest in opinions.values_list("wording", *_Summary._fields[:-1]).annotate(Max("pk")):
         summaries[pk].append(_Summary(*rest))
 
     answers = []
     for (_, wording_id, text), given in zip(posts, own(project, posts, names), strict=True):
         if wording_id not in labels:
-            answers.append([Answer([], each.rationales, each.priority) for each in given[-1:]])
+            answers.append(given and [Answer([], given[-1].rationales, given[-1].priority)])
             continue
         classes, rationale = labels[wording_id]
         answer, every = Answer(_labels(classes, names)), summaries[wording_id]

@@ -27,6 +27,7 @@ from jobs.problem import Problem
 State = Import.State
 UPLOAD_LIFETIME = timedelta(days=1)
 NOW_MULTI_LABEL = "The project now allows several classes a post, as this file has them."
+RETIRED = "These classes are retired. Their labels are kept, but no model learns them."
 _CHECKING_SHARE = 0.3
 
 
@@ -164,6 +165,12 @@ def _begin(
             f"({', '.join(new[:3])}, …). Is the label in another column (--column label=NAME)?"
         )
     classes.ensure(project, [Entry(name) for name in new])
+    for each in {known[key] for key in survey.classes if key in known and known[key].retired}:
+        if project.annotations.filter(classes__has=each.pk).exists():
+            survey.report.note(RETIRED, each.name)
+        else:  # as after an undo, which retires the classes that came with its file
+            classes.change(each, retired=False)
+            new.append(each.name)
 
     if source is None:
         # The same command goes on with a killed import, so that one undo takes out all of it.

@@ -59,7 +59,7 @@ def store(
 
 
 def _find(project: Project, ids: Collection[str], known: bool) -> dict[str, Stored]:
-    rows = project.posts.filter(external_id__in=ids).values_list(
+    rows = project.posts.filter(external_id__in=bulk.among(ids)).values_list(
         "external_id", "pk", "wording", "text"
     )
     return {id: Stored(pk, wording_id, text, known) for id, pk, wording_id, text in rows}
@@ -89,7 +89,7 @@ def _wordings(
         texts[digest] = record.text
         if record.split:
             splits[digest] = max(splits.get(digest, ""), record.split, key=_PRECEDENCE.__getitem__)
-    ids = dict(project.wordings.filter(digest__in=texts).values_list("digest", "pk"))
+    ids = dict(project.wordings.filter(digest__in=bulk.among(texts)).values_list("digest", "pk"))
     _give_splits(
         project, [(ids[digest], split) for digest, split in splits.items() if digest in ids]
     )
@@ -106,13 +106,17 @@ def _wordings(
     ]
     bulk.insert(Wording, ("project_id", "digest", "joined_tokens", "split", "split_given"), rows)
     _count(project, wordings=len(rows))
-    return ids | dict(project.wordings.filter(digest__in=missing).values_list("digest", "pk"))
+    return ids | dict(
+        project.wordings.filter(digest__in=bulk.among(missing)).values_list("digest", "pk")
+    )
 
 
 def _give_splits(project: Project, given: Sequence[tuple[int, str]]) -> None:
     """A given split stands over a drawn one, and over any given one that comes before it."""
     for rank, split in enumerate(Split.values):
-        wordings = Wording.objects.filter(pk__in=[pk for pk, each in given if each == split])
+        wordings = Wording.objects.filter(
+            pk__in=bulk.among(pk for pk, each in given if each == split)
+        )
         outranked = wordings.exclude(split_given=True, split__in=Split.values[rank:])
         if outranked.update(split=split, split_given=True):
             _count(project, revision=1)
@@ -123,7 +127,9 @@ def _complete(
 ) -> None:
     """Known posts gain the details that they lack, and the split that the file gives."""
     fields = (*_DESCRIBING, "split", "metadata")
-    rows = Post.objects.filter(pk__in=[posts[each.id].pk for each in records]).values("pk", *fields)
+    rows = Post.objects.filter(pk__in=bulk.among(posts[each.id].pk for each in records)).values(
+        "pk", *fields
+    )
     stored = {row.pop("pk"): row for row in rows}
     for record in records:
         post = posts[record.id]

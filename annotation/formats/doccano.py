@@ -24,6 +24,8 @@ def recognises(row: Row) -> bool:
 def read(row: Row) -> Iterator[Fields]:
     fields = row.fields
     text = fields.get("text", fields.get("data"))
+    if not text:
+        return
     marks = []
     for name in ("cats", "label", "labels", "entities"):
         given = fields.get(name) or []

@@ -22,8 +22,10 @@ def recognises(row: Row) -> bool:
 def read(row: Row) -> Iterator[Fields]:
     task = row.fields
     made = task.get("annotations") or task.get("completions") or []
-    answers = [_answer(each) for each in made if not each.get("was_cancelled")]
-    post = {"id": task.get("id")} | task["data"] | {"annotations": answers}
+    made = [each for each in made if not each.get("was_cancelled")]
+    post = {"id": task.get("id")} | task["data"] | {"annotations": list(map(_answer, made))}
+    if others := [one for each in made for one in each["result"] if not _kind(one)]:
+        post["other_results"] = others  # such as ratings and comments, kept as metadata
     yield post | {"prediction": True} if task.get("predictions") else post
 
 
@@ -46,19 +48,25 @@ def write_config(export: Outgoing) -> Iterator[bytes]:
     yield ElementTree.tostring(view, "utf-8") + b"\n"
 
 
-def _answer(annotation: Fields) -> Fields:
+def _kind(result: Fields) -> str:
     """Results are told apart by their type, as their names differ from one config to the next."""
+    about_a_span = "start" in result.get("value", {})
+    read = ["labels"] if about_a_span else ["choices", "taxonomy"]
+    return result["type"] if result.get("type") in read else ""
+
+
+def _answer(annotation: Fields) -> Fields:
     classes: list[Any] = []
     spans, extras = [], {}
     if by := annotation.get("completed_by"):
         extras["annotator"] = (by.get("email") or by["id"]) if isinstance(by, dict) else by
     for result in annotation["result"]:
-        value = result.get("value", {})
-        if result.get("type") == "choices" and "start" not in value:  # or it is about one span
+        kind, value = _kind(result), result.get("value", {})
+        if kind == "choices":
             classes += value["choices"]
-        elif result.get("type") == "taxonomy":
+        elif kind == "taxonomy":
             classes += [path[-1] for path in value["taxonomy"]]
-        elif result.get("type") == "labels":
+        elif kind == "labels":
             spans += [(value["start"], value["end"], tag) for tag in value.get("labels") or [""]]
         extras |= result.get("meta", {}).get("tocsin", {})
     return tools.answer(classes, spans, extras)

@@ -19,7 +19,7 @@ def recognises(row: Row) -> bool:
 
 def read(row: Row) -> Iterator[Fields]:
     message, chat = row.fields, row.envelope or {}
-    if message.get("type") != "message":
+    if message.get("type") == "service":
         return
     text = message["text"]
     if isinstance(text, list):

@@ -13,9 +13,10 @@ from annotation.reading.sources import Row, Source
 from annotation.records import Fields
 
 _START = re.compile(
-    r"[\u200e\u200f]?\[?(?P<date>\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4})\.?[,،]? "
-    r"(?P<time>\d\d?[:.]\d\d(?:[:.]\d\d)?)(?:\s?(?P<half>[AaPp])\.?\s?[Mm]\.?)?(?:\] | [-–] )"
+    r"[\u200e\u200f]?\[?(?P<date>\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4})\.?[,،]?\s"
+    r"(?P<time>\d\d?[:.]\d\d(?:[:.]\d\d)?)(?:\s?(?P<half>[AaPp])\.?\s?[Mm]\.?)?(?:\]\s|\s[-–]\s)"
 )
+_SAID = re.compile(r"([^\n]+?):\s(.*)", re.DOTALL)
 # What WhatsApp itself writes in a message's place. On iPhones it starts with a direction mark.
 _NOTICE = re.compile(
     r"\u200e.*|<[^<>]*>|null|This message was deleted\.?|You deleted this message\.?"
@@ -37,22 +38,22 @@ def cut(source: Source) -> Iterator[Row]:
                 yield Row(first, {"text": "".join(lines)})
             first, lines, length = number, [], 0
         if length < 2 * limits.POST_CHARACTERS:  # past which it is refused anyway
-            lines.append(line)
+            lines.append(line.rstrip("\r\n") + "\n")
             length += len(line)
     if lines:
         yield Row(first, {"text": "".join(lines)})
 
 
 def read(row: Row) -> Iterator[Fields]:
-    message = row.fields["text"].rstrip("\r\n")
+    message = row.fields["text"].rstrip()
     if not (start := _START.match(message)):
         raise ValueError("it does not start with a time")
-    author, colon, text = message[start.end() :].partition(": ")
-    opening, *rest = re.split(r"\r?\n", text, maxsplit=1)
-    if not colon or "\n" in author:
+    if not (said := _SAID.match(message, start.end())):
         return  # someone joined, or changed the group's picture
+    author, text = said.groups()
+    opening, _, rest = text.partition("\n")
     if _NOTICE.fullmatch(opening):
-        text = "".join(rest)  # a picture's caption
+        text = rest  # a picture's caption
     clock = start["time"].replace(".", ":") + (f" {start['half']}m" if start["half"] else "")
     yield {
         "text": _EDITED.sub("", text),

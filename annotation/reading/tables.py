@@ -10,7 +10,6 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-import clevercsv
 from python_calamine import CalamineError, CalamineWorkbook
 
 from annotation.reading import columns, limits
@@ -20,6 +19,7 @@ from jobs.problem import Problem
 Cells = Callable[[], Iterator[Sequence[Any]]]
 _ROWS_ABOVE_HEADER = 30
 _DIALECT_SAMPLE = 20_000
+_SEPARATORS = ",;\t|"
 
 csv.field_size_limit(limits.ROW_CHARACTERS)
 
@@ -47,16 +47,31 @@ class Table:
                 yield Row(number, fields, "", envelope)
 
 
+def separators(sample: str, given: Mapping[str, str]) -> str:
+    """Those that cut one of the first lines into several names, one of them the text's."""
+    top = sample.splitlines()[:_ROWS_ABOVE_HEADER]
+    return "".join(
+        each
+        for each in _SEPARATORS
+        if any(each in line and "text" in columns.guess(line.split(each), given) for line in top)
+    )
+
+
 def delimited(source: Source, given: Mapping[str, str]) -> Table:
+    import clevercsv  # slow to import
+
     sample = source.head(_DIALECT_SAMPLE)
     if len(sample) == _DIALECT_SAMPLE:
         sample = sample.rpartition("\n")[0] or sample
-    dialect = clevercsv.Detector().detect(sample.replace("\0", ""), delimiters=",;\t|")
-    separator = (dialect and dialect.delimiter) or ("\t" if source.suffix == ".tsv" else ",")
+    possible = separators(sample, given) or _SEPARATORS
+    dialect = clevercsv.Detector().detect(sample.replace("\0", ""), delimiters=possible)
+    separator = (dialect and dialect.delimiter) or possible[0]
     # Tab-separated files often quote nothing, and then a quotation mark is just text.
     bare = separator == "\t" and '"' in sample and dialect and dialect.quotechar != '"'
     style = {"delimiter": separator, "quoting": csv.QUOTE_NONE if bare else csv.QUOTE_MINIMAL}
     table = _table("", partial(_csv_cells, source, **style), given)
+    if len(table.header) == 1:  # then a comma is just text
+        return _table("", partial(_csv_cells, source, delimiter="\x1f"), given)
     names = next(islice(table.cells(), table.header_row - 1, None), [])[1:]
     if names and all(name.startswith(" ") for name in names):
         return _table("", partial(_csv_cells, source, **style, skipinitialspace=True), given)
@@ -64,13 +79,17 @@ def delimited(source: Source, given: Mapping[str, str]) -> Table:
 
 
 def sheets(source: Source, given: Mapping[str, str]) -> list[Table]:
+    content = io.BytesIO()
     with source.binary() as file:
-        content = io.BytesIO(file.read(limits.WORKBOOK_BYTES + 1))
+        while content.tell() <= limits.WORKBOOK_BYTES and content.write(file.read(limits.MB)):
+            pass
     try:
         _check_workbook(content)
         content.seek(0)
         book = CalamineWorkbook.from_filelike(content)
-        loaded = [book.get_sheet_by_name(name) for name in book.sheet_names]
+        loaded = [
+            book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
+        ]
     except (CalamineError, zipfile.BadZipFile) as error:
         raise Problem(
             f"This can't be read as a workbook ({error}). Save it again as .xlsx with no "

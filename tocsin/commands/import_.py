@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import click
+from django.template.defaultfilters import pluralize
 
 from annotation import imports
 from annotation.models import Import
@@ -43,11 +44,14 @@ def command(project: str, files: tuple[Path, ...], options: Options, as_json: bo
 
 def _lines(source: Import) -> list[str]:
     report = source.report
-    counts = [f"{report['added']:,} posts added", f"{report['already_there']:,} already there"]
+    counts = [
+        f"{report['added']:,} post{pluralize(report['added'])} added",
+        f"{report['already_there']:,} already there",
+    ]
     names = {
-        "without_text": "rows without text",
+        "without_text": "without text",
         "refused": "refused",
-        "annotations": "annotations added",
+        "annotations": f"annotation{pluralize(report['annotations'])} added",
     }
     counts += [f"{report[key]:,} {name}" for key, name in names.items() if report[key]]
     lines = [f"{source.name} ({report['format']}): {', '.join(counts)}."]

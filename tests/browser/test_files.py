@@ -1,0 +1,59 @@
+"""Uploading a file and taking one away, as a manager does."""
+
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from jobs import runner
+from jobs.models import Job
+
+CSV = (
+    "ref;What happened;kind;date\n"
+    "1;<script>alert(1)</script> Bridge down;damage;01/02/2026\n"
+    "2;No water;needs;soon\n"
+)
+
+
+def finish_the_job():
+    runner.run(Job.objects.get(kind="import", state="queued").pk)
+
+
+def test_upload_correct_the_columns_import_export_and_undo(visit, manager, project, accessible):
+    page = visit(manager, "files")
+    accessible(page)
+    file = {"name": "day 1.csv", "mimeType": "text/csv", "buffer": CSV.encode()}
+    page.get_by_label("Drop a file here").set_input_files(file)
+    expect(page.get_by_role("alert").filter(has_text="No column looks like")).to_be_visible()
+    expect(page.get_by_role("button", name="Import")).to_be_disabled()
+
+    page.get_by_label("Text", exact=True).select_option("=What happened")
+    expect(page.get_by_text("<script>alert(1)</script> Bridge down")).to_be_visible()
+    expect(page.get_by_role("row", name="Row 3")).to_contain_text("“soon” is not a date")
+    page.get_by_label("A date like").select_option("day-first")
+    expect(page.get_by_text("1 Feb 2026")).to_be_visible()
+    page.get_by_label("Leave out the rows").check()
+    page.get_by_label("Class", exact=True).select_option("=kind")
+    expect(page.get_by_role("cell", name="damage")).to_be_visible()
+    accessible(page)
+
+    page.get_by_role("button", name="Import").click()
+    expect(page.get_by_role("button", name="Cancel")).to_be_visible()
+    finish_the_job()
+    expect(page.locator(".stat", has_text="Posts added").locator("b")).to_have_text("1")
+    accessible(page)
+
+    page.get_by_role("link", name="All files").click()
+    page.get_by_role("radio", name="doccano").check()
+    expect(page.get_by_label("Ids without text")).to_be_disabled()
+    accessible(page)
+    with page.expect_download() as started:
+        page.get_by_role("button", name="Download").click()
+    assert '"cats":["damage"]' in Path(started.value.path()).read_text(encoding="utf-8")
+
+    page.get_by_role("link", name="day 1.csv").click()
+    page.on("dialog", lambda question: question.accept())
+    page.get_by_role("button", name="Undo this import").click()
+    expect(page.get_by_role("button", name="Cancel")).to_be_visible()
+    finish_the_job()
+    expect(page.get_by_text("were taken out")).to_be_visible()
+    assert not project.posts.exists()
