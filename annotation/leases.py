@@ -1,19 +1,22 @@
 """Hands the queue's posts to people, so that no opinion is asked for twice."""
 
-from dataclasses import dataclass
-from datetime import timedelta
+import itertools
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 from typing import Literal
 
+from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from annotation import queue, settling, words
+from annotation import prepared, queue, settling, words
 from annotation.models import Annotation, Label, Member, Post, Project, QueueItem
 from annotation.words import Span
 from jobs import service as jobs
 
 LEASE = timedelta(minutes=10)
+RENEWED_AFTER = timedelta(minutes=1)  # and no sooner, which spares most saves three writes
 RANDOM_BATCH = 10
 
 
@@ -44,63 +47,95 @@ class Hand:
 @transaction.atomic(savepoint=False)
 def take(member: Member, count: int = 1) -> Hand:
     """Renew this person's leases, and add posts until they hold `count`."""
-    project = member.project
+    project, user = member.project, member.user
     settling.lock(project)
     now = timezone.now()
-    loaded = project.queue.select_related("post", "wording")
-    held = list(loaded.filter(holder=member.user).order_by("held_until", "pk")[:count])
-    while len(held) < count:
-        free = _open_to(member, loaded).exclude(wording__in=[item.wording_id for item in held])
-        free = free.filter(Q(holder=None) | Q(held_until__lt=now)).order_by("rank", "pk")
-        item = free.first()
-        if item is None and _add_random_posts(member):
-            item = free.first()
-        if item is None:
-            break
-        held.append(item)
     # Each lease ends a moment after the one before, which keeps them in the order they were seen.
-    for position, item in enumerate(held):
-        until = now + LEASE + timedelta(milliseconds=position)
-        QueueItem.objects.filter(pk=item.pk).update(holder=member.user, held_until=until)
+    ends = (now + LEASE + timedelta(microseconds=turn) for turn in itertools.count())
+    held = _held(project, user)
+    if held and now + LEASE - RENEWED_AFTER > (held[0].held_until or now):
+        for item in held:
+            _lease(item.pk, user, next(ends))
+    while len(held) < count:
+        found = _first_free(project, user, now)
+        if not found and _add_random_posts(member):
+            found = _first_free(project, user, now)
+        if not found:
+            break
+        _lease(found[0].pk, user, next(ends))
+        held += found
     if held:
-        return Hand([card(project, item, ahead) for ahead, item in enumerate(held)], "ready")
+        return Hand([_card(project, *each) for each in enumerate(held[:count])], "ready")
     if not project.tally.posts:
         return Hand([], "empty")
-    return Hand([], "held" if _open_to(member, project.queue.all()).exists() else "done")
+    return Hand([], "held" if _open_to(project, user).exists() else "done")
+
+
+def take_back(member: Member, post: Post) -> None:
+    """Someone who undoes an answer is about to give another, so the post is theirs, and first."""
+    items = QueueItem.objects.filter(wording=post.wording_id)
+    free = items.filter(holder=None).order_by("slot").last()
+    if free and not items.filter(holder=member.user).exists():
+        _lease(free.pk, member.user, timezone.now() + LEASE / 2)
 
 
 def release(member: Member) -> None:
     member.project.queue.filter(holder=member.user).update(holder=None, held_until=None)
 
 
-def card(project: Project, item: QueueItem, ahead: int = 0) -> Card:
+def suggestion(project: Project, item: QueueItem) -> queue.Suggestion | None:
+    """What the model suggests for this item, if a person may see it."""
+    if not item.suggested_classes or not project.suggestions or item.wording.held_out:
+        return None
+    return queue.Suggestion(
+        item.suggested_classes, item.suggested_rationale, item.confidence, item.suggested_by
+    )
+
+
+def _card(project: Project, ahead: int, item: QueueItem) -> Card:
     """`ahead` is how many posts this person will answer first, each maybe with a rationale."""
     spent = project.rationale_count is not None and queue.budget(project).left <= ahead
     wants_rationale = item.wants_rationale and not spent
-    suggestion = None
-    if item.suggested_classes and project.suggestions and not item.wording.held_out:
-        rationale = item.suggested_rationale if wants_rationale else None
-        suggestion = queue.Suggestion(
-            item.suggested_classes, rationale, item.confidence, item.suggested_by
-        )
-    return Card(item.post, item.reason, wants_rationale, suggestion)
+    suggested = suggestion(project, item)
+    if suggested and not wants_rationale:
+        suggested = replace(suggested, rationale=None)
+    return Card(item.post, item.reason, wants_rationale, suggested)
 
 
-def _answered_by(member: Member, wording: str) -> Exists:
-    own = Annotation.objects.filter(annotator=member.user, current=True)
+def _answered_by(user: User, wording: str) -> Exists:
+    own = Annotation.objects.filter(annotator=user, current=True)
     return Exists(own.filter(wording=OuterRef(wording)))
 
 
-def _open_to(member: Member, items: QuerySet[QueueItem]) -> QuerySet[QueueItem]:
+def _open_to(project: Project, user: User) -> QuerySet[QueueItem]:
     # An import may have labelled a post since it was picked.
     labelled = Exists(Label.objects.filter(pk=OuterRef("wording")))
-    return items.filter(Q(pinned=True) | ~labelled, ~_answered_by(member, "wording"))
+    items = QueueItem.objects.filter(project=project)
+    return items.filter(Q(pinned=True) | ~labelled, ~_answered_by(user, "wording"))
+
+
+@prepared.rows
+def _held(project: Project, user: User) -> QuerySet[QueueItem]:
+    items = QueueItem.objects.filter(project=project, holder=user)
+    return items.select_related("post", "wording").order_by("held_until", "pk")
+
+
+@prepared.rows
+def _first_free(project: Project, user: User, now: datetime) -> QuerySet[QueueItem]:
+    in_hand = Exists(QueueItem.objects.filter(wording=OuterRef("wording"), holder=user))
+    free = _open_to(project, user).filter(Q(holder=None) | Q(held_until__lt=now), ~in_hand)
+    return free.select_related("post", "wording").order_by("rank", "pk")[:1]
+
+
+@prepared.change
+def _lease(item_id: int, user: User, until: datetime) -> None:
+    QueueItem.objects.filter(pk=item_id).update(holder=user, held_until=until)
 
 
 def _add_random_posts(member: Member) -> bool:
     """Keep people working before the first refit, and when they outrun the workers."""
     project = member.project
-    pool = queue.unqueued(project).filter(~_answered_by(member, "pk")).order_by("digest")
+    pool = queue.unqueued(project).filter(~_answered_by(member.user, "pk")).order_by("digest")
     picks = [
         queue.Pick(each.pk, queue.HELD_OUT_REASON if each.held_out else queue.RANDOM_REASON)
         for each in pool[:RANDOM_BATCH]

@@ -3,10 +3,11 @@
 from collections.abc import Collection, Sequence
 from uuid import UUID
 
+from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import F, Min
+from django.db.models import F, Min, QuerySet
 
-from annotation import leases, queue, settling, words
+from annotation import leases, prepared, queue, settling, words
 from annotation.models import Annotation, Flag, Member, Post, PostClass, Project, QueueItem, Role
 from jobs import service as jobs
 from jobs.problem import Problem
@@ -32,6 +33,13 @@ def save(
     Saving the same answer or the same `key` again changes nothing.
     """
     project = member.project
+    revision = settling.lock(project).revision
+    # First, as what was saved stays saved even if its class has been retired since.
+    for replayed in _with_key(key) if key else ():
+        if replayed.annotator_id != member.user_id or replayed.post_id != post.pk:
+            raise Problem("That key belongs to another annotation. Make a new one for each save.")
+        return replayed
+
     class_ids = _checked_ids(project, classes)
     spans = [list(span) for span in words.checked_spans(post.text, spans)] if spans else spans
     if spans and not class_ids:
@@ -39,21 +47,15 @@ def save(
     if ruling and not member.may(Role.REVIEWER):
         raise Problem("Only a reviewer or a manager can settle a post.")
 
-    revision = settling.lock(project).revision
-    if key and (replayed := Annotation.objects.filter(key=key).first()):
-        if replayed.annotator_id != member.user_id or replayed.post_id != post.pk:
-            raise Problem("That key belongs to another annotation. Make a new one for each save.")
-        return replayed
     answer = {"classes": class_ids, "spans": spans, "priority": priority, "ruling": ruling}
-    own = Annotation.objects.filter(wording=post.wording_id, annotator=member.user, current=True)
-    earlier = own.first()
+    earlier = next(iter(_own(member.user, post.wording_id)), None)
     if earlier:
         same = all(getattr(earlier, field) == value for field, value in answer.items())
         if same and earlier.post_id == post.pk and not ruling:
             return earlier
-        own.update(current=False)
+        _supersede(earlier)
 
-    items = list(QueueItem.objects.filter(wording=post.wording_id).select_related("wording"))
+    items = _queue_items(post.wording_id)
     held = next((item for item in items if item.holder_id == member.user_id), None)
     accepted = held is not None and _as_suggested(project, held, post, class_ids, spans)
     annotation = Annotation.objects.create(
@@ -84,15 +86,15 @@ def save(
 
 @transaction.atomic
 def withdraw(member: Member, post: Post) -> None:
-    """Undo: the annotation goes into the history, and the post back into the queue."""
+    """Undo: the annotation goes into the history, and the post back into this person's hand."""
     project = member.project
     settling.lock(project)
-    own = Annotation.objects.filter(wording=post.wording_id, annotator=member.user, current=True)
-    if earlier := own.first():
-        own.update(current=False)
+    for earlier in _own(member.user, post.wording_id):
+        _supersede(earlier)
         if earlier.classes:
             _count_saves(member, -1)
             _ask_again(project, post)
+        leases.take_back(member, post)
         settling.settle(project, [post.wording_id])
         jobs.announce("labels changed", project.pk)
 
@@ -142,6 +144,36 @@ def resolve_flags(post: Post) -> None:
     Flag.objects.filter(post__wording=post.wording_id).update(resolved=True)
 
 
+@prepared.rows
+def _with_key(key: UUID) -> QuerySet[Annotation]:
+    return Annotation.objects.filter(key=key)
+
+
+@prepared.rows
+def _own(user: User, wording_id: int) -> QuerySet[Annotation]:
+    """One at most."""
+    return Annotation.objects.filter(wording=wording_id, annotator=user, current=True)
+
+
+@prepared.rows
+def _queue_items(wording_id: int) -> QuerySet[QueueItem]:
+    return QueueItem.objects.filter(wording=wording_id).select_related("wording")
+
+
+@prepared.change
+def _remove_item(item_id: int) -> None:
+    QueueItem.objects.filter(pk=item_id).delete()
+
+
+@prepared.change
+def _add_saves(member_id: int, more: int) -> None:
+    Member.objects.filter(pk=member_id).update(saves=F("saves") + more)
+
+
+def _supersede(annotation: Annotation) -> None:
+    Annotation.objects.filter(pk=annotation.pk).update(current=False)
+
+
 def _checked_ids(project: Project, classes: Sequence[PostClass]) -> tuple[int, ...]:
     class_ids = tuple(sorted({each.pk for each in classes}))
     if len(class_ids) > 1 and not project.multi_label:
@@ -159,22 +191,23 @@ def _as_suggested(
     class_ids: tuple[int, ...],
     spans: Sequence[Sequence[int]] | None,
 ) -> bool:
-    if not leases.card(project, item).suggestion or class_ids != item.suggested_classes:
+    if not leases.suggestion(project, item) or class_ids != item.suggested_classes:
         return False
     return spans is None or settling.token_indices(post.text, spans) == item.suggested_rationale
 
 
 def _count_saves(member: Member, more: int) -> None:
     if more:
-        Member.objects.filter(pk=member.pk).update(saves=F("saves") + more)
+        _add_saves(member.pk, more)
         member.saves += more
 
 
 def _fill_slot(items: Sequence[QueueItem], held: QueueItem | None) -> None:
     """One opinion fewer is wanted. Those still wanted outlive refills, and come first."""
     filled = held or next((item for item in items if item.holder_id is None), None)
-    if filled:
-        QueueItem.objects.filter(pk=filled.pk).delete()
+    if filled is None:  # this opinion came unasked, and those who were asked are at work
+        return
+    _remove_item(filled.pk)
     if rest := [item.pk for item in items if item is not filled]:
         QueueItem.objects.filter(pk__in=rest).update(pinned=True, rank=queue.SECOND_OPINION)
 

@@ -11,12 +11,13 @@ Skips, and the annotations of members whom a manager left out, are not opinions.
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import F, QuerySet
+from django.db.models.lookups import In
 
-from annotation import words
+from annotation import prepared, words
 from annotation.models import Annotation, Label, Member, Project, Tally
 
 BATCH = 2000
@@ -77,20 +78,16 @@ def lock(project: Project) -> Tally:
     SQLite has one writer anyway. On PostgreSQL this keeps two saves from each settling a wording
     without the other's opinion, and two people from leasing one post.
     """
-    project.tally = Tally.objects.select_for_update().get(pk=project.pk)
+    [project.tally] = _locked_tally(project.pk)
     return project.tally
 
 
-def _settle(project: Project, ids: Sequence[int]) -> int:
+def _settle(project: Project, ids: list[int]) -> int:
     tally = lock(project)
     held: defaultdict[int, list[Opinion]] = defaultdict(list)
-    rows = opinions(project).filter(wording_id__in=ids).order_by("pk")
-    for wording_id, classes, spans, ruling, text in rows.values_list(
-        "wording_id", "classes", "spans", "ruling", "post__text"
-    ):
+    for wording_id, classes, spans, ruling, text in _opinions_of(project, ids):
         held[wording_id].append(Opinion(classes, token_indices(text, spans), ruling))
-    stored = Label.objects.filter(pk__in=ids).values_list("pk", *Verdict._fields)
-    old = {row[0]: Verdict(*row[1:]) for row in stored}
+    old = {row[0]: Verdict(*row[1:]) for row in _labels_of(ids)}
     new = {pk: verdict(each, project.multi_label) for pk, each in held.items()}
 
     gone = old.keys() - new.keys()
@@ -109,15 +106,33 @@ def _settle(project: Project, ids: Sequence[int]) -> int:
             update_fields=[*Verdict._fields, "updated_at"],
         )
     if gone or changed:
-        growth = {
-            "labels": len(new) - len(old),
-            "rationales": _with_rationale(new.values()) - _with_rationale(old.values()),
-            "revision": len(gone) + len(changed),
-        }
-        Tally.objects.filter(pk=tally.pk).update(**{k: F(k) + by for k, by in growth.items()})
-        for field, by in growth.items():
-            setattr(tally, field, getattr(tally, field) + by)
+        tally.labels += len(new) - len(old)
+        tally.rationales += _with_rationale(new.values()) - _with_rationale(old.values())
+        tally.revision += len(gone) + len(changed)
+        _store_counts(tally.pk, tally.labels, tally.rationales, tally.revision)
     return len(gone) + len(changed)
+
+
+@prepared.rows
+def _locked_tally(project_id: int) -> QuerySet[Tally]:
+    return Tally.objects.select_for_update().filter(pk=project_id)
+
+
+@prepared.change
+def _store_counts(project_id: int, labels: int, rationales: int, revision: int) -> None:
+    row = Tally.objects.filter(pk=project_id)
+    row.update(labels=labels, rationales=rationales, revision=revision)
+
+
+@prepared.rows
+def _opinions_of(project: Project, ids: list[int]) -> QuerySet[Annotation, tuple[Any, ...]]:
+    rows = opinions(project).filter(In(F("wording"), ids)).order_by("pk")
+    return rows.values_list("wording_id", "classes", "spans", "ruling", "post__text")
+
+
+@prepared.rows
+def _labels_of(ids: list[int]) -> QuerySet[Label, tuple[Any, ...]]:
+    return Label.objects.filter(In(F("pk"), ids)).values_list("pk", *Verdict._fields)
 
 
 def _by_half(choices: Sequence[tuple[int, ...]]) -> tuple[int, ...]:
