@@ -10,7 +10,7 @@ from learning.quick import examples, ridge
 from tests.learning import plain
 from tests.learning.plain import CLASSES, DAMAGE, IRRELEVANT, NEEDS, answers, embed, example
 
-TEST = plain.examples(90, first=1000)
+TEST = plain.examples(90, first=900)
 
 
 def score(model):
