@@ -19,7 +19,6 @@ _MOST_LABELS = 20_000
 _MOST_UNLABELLED = 2000
 _MOST_VALID = 1000
 _FEW_VALID = 30
-_TEMPERATURE = 0.13  # of ridge outputs, until there are posts to calibrate on
 
 # How far classes are evened out, from 0 (as they come) to 1 (all count alike).
 _BALANCE = 0.75
@@ -84,7 +83,9 @@ def refit(
     valid = data.valid[-_MOST_VALID:]
     logits = model.logits([example.tokens for example in valid])
     answers = [example.classes for example in valid]
-    calibrated = calibration.fit(logits, answers, data.multi_label, _TEMPERATURE)
+    # What suits ridge outputs until `valid` says otherwise. On few labels they overstate.
+    temperature = 0.125 + 1.2 / (20 + len(labelled))
+    calibrated = calibration.fit(logits, answers, data.multi_label, temperature)
     return replace(model, calibration=calibrated)
 
 

@@ -10,10 +10,11 @@ from annotation.words import Tokens
 from learning import quick
 from learning.calibration import indicators
 from learning.interface import Dataset, Embed, Floats
+from learning.quick import examples
 from learning.quick.model import centred
 from learning.quick.training import one_thread
 from learning.selection import scouting
-from learning.selection.budget import Budget, spend, worth
+from learning.selection.budget import Budget, spend
 from learning.selection.strategies import Pool, Rows, Strategy
 from learning.selection.working_set import WorkingSet
 
@@ -87,8 +88,8 @@ class Planner:
         if not candidates:
             return []
         keys, texts = list(candidates), list(candidates.values())
-        labelled = [each.tokens for each in data.train[-MOST_LABELS:]]
-        vectors = centred(self.embed(texts + labelled), self.model.centre)
+        labelled = examples.sample(data.train, MOST_LABELS)
+        vectors = centred(self.embed(texts + [e.tokens for e in labelled]), self.model.centre)
         pool = Pool(
             scores=self._scores(candidates, adviser),
             vectors=vectors[: len(texts)],
@@ -100,7 +101,10 @@ class Planner:
         reasons = _ranked(pool, strategy, counts)
         rows = list(reasons)
         self.working.promising = {keys[row]: texts[row] for row in rows}
-        asked = spend(budget, worth([texts[row] for row in rows], pool.scores[rows], data))
+        # A rationale is worth most on a post like many others that no rationale is near yet.
+        explained = pool.labelled[[each.rationale is not None for each in labelled]]
+        not_exempt = pool.scores[rows] @ [info.needs_rationale for info in data.classes]
+        asked = spend(budget, scouting.coverage(pool, rows, explained) * not_exempt.clip(max=1))
         return [
             Pick(keys[row], reasons[row], wanted, self._guess(pool.scores[row]))
             for row, wanted in zip(rows, asked, strict=True)

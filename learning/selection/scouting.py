@@ -1,10 +1,11 @@
 """Picks that uncertainty would miss: typical posts at the start, and rare classes throughout."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from learning.interface import Floats
 from learning.selection.strategies import Pool, Rows
 
 Counts = NDArray[np.int64]  # labels per class
@@ -40,8 +41,18 @@ def typical(pool: Pool) -> Iterator[tuple[int, str]]:
     rows = pool.random.permutation(len(pool.vectors))[:_CLUSTERED]
     vectors = pool.vectors[rows]
     alike = vectors @ vectors.T
-    covered = (pool.labelled @ vectors.T).max(axis=0, initial=0)
-    while (gains := (alike - covered).clip(0).sum(axis=1)).any():
+    covering = pool.labelled @ vectors.T
+    while (gains := _gains(alike, covering)).any():
         best = gains.argmax()
-        covered = np.maximum(covered, alike[best])
+        covering = np.r_[covering, alike[[best]]]
         yield int(rows[best]), "It is typical of many posts that nobody has labelled yet."
+
+
+def coverage(pool: Pool, rows: Sequence[int], known: Floats) -> Floats:
+    """For each row, how much of the pool it resembles more than any known vector does."""
+    sample = pool.vectors[:_CLUSTERED].T
+    return _gains(pool.vectors[rows] @ sample, known @ sample)
+
+
+def _gains(alike: Floats, covering: Floats) -> Floats:
+    return (alike - covering.max(axis=0, initial=0)).clip(0).sum(axis=1)

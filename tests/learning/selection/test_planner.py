@@ -9,17 +9,17 @@ from learning.selection.planner import Adviser, Planner
 from learning.selection.strategies import STRATEGIES
 from learning.selection.working_set import WorkingSet
 from tests.learning import plain
-from tests.learning.plain import CLASSES, embed
+from tests.learning.plain import CLASSES, DAMAGE, NEEDS, embed
 
 POOL = dict(enumerate(each.tokens for each in plain.examples(1500, first=100)))
 MISSING = ClassInfo("missing", keywords=("last seen", "unaccounted"))
 NEEDLE = {9999: ("my", "sister", "was", "last", "seen", "at", "the", "market")}
 
 
-def planned(data, fresh, strategy="diverse", adviser=None):
+def planned(data, fresh, strategy="diverse", adviser=None, **budget):
     planner = Planner(embed)
     planner.refit(data, fresh, embedded=())
-    return planner.shortlist(STRATEGIES[strategy], Budget(), adviser)
+    return planner.shortlist(STRATEGIES[strategy], Budget(**budget), adviser)
 
 
 def test_before_any_label_the_first_posts_cover_every_class():
@@ -51,6 +51,16 @@ def test_a_post_that_the_fine_tuned_model_disputes_moves_to_the_head():
     assert planned(data, pool, "margin", Adviser(lambda keys: dissent))[0].key == easiest.key
     stale = Adviser(lambda keys: dissent, freshness=0)
     assert planned(data, pool, "margin", stale)[-1].key == easiest.key
+
+
+def test_a_share_of_rationales_goes_to_kinds_of_post_that_have_none_and_are_not_exempt():
+    classes = [*CLASSES[:2], ClassInfo("irrelevant", needs_rationale=False)]
+    train = [
+        e if e.classes == (DAMAGE,) else replace(e, rationale=None) for e in plain.examples(90)
+    ]
+    picks = planned(Dataset(classes, train), POOL, "random", share=0.25, labels=4)
+    asked = [(100 + pick.key) % 3 for pick in picks if pick.wants_rationale]
+    assert asked.count(NEEDS) >= 0.75 * len(asked) >= 9
 
 
 def test_the_sample_fills_from_stored_vectors_and_then_turns_over_at_a_fixed_pace():
