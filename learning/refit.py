@@ -7,10 +7,10 @@ from functools import partial
 
 import numpy as np
 from cachetools import LRUCache
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from annotation import queue
-from annotation.models import PostClass, Project, Split, Wording
+from annotation import bulk, queue
+from annotation.models import Annotation, PostClass, Project, Split, Wording
 from annotation.words import Tokens
 from jobs.models import Job
 from jobs.problem import Problem
@@ -71,8 +71,9 @@ def _refill(project: Project, classes: list[PostClass], memory: _Memory) -> None
     taken = set(queue.taken(project).values_list("wording", flat=True))
     if served:
         working.promising |= _doubted(served)
-    still_open = _open(project).filter(pk__in=working.texts).values_list("pk", flat=True)
-    working.drop((working.texts.keys() - set(still_open)) | taken)
+    # By id alone: given the project too, SQLite walks the project's whole index.
+    still_open = _open(Wording.objects.filter(pk__in=bulk.among(working.texts)))
+    working.drop((working.texts.keys() - set(still_open.values_list("pk", flat=True))) | taken)
     memory.planner.refit(_labels(project, classes), *_next_slice(project, memory, taken))
 
     adviser = served and Adviser(partial(_stored_scores, served), _freshness(served))
@@ -87,8 +88,10 @@ def _refill(project: Project, classes: list[PostClass], memory: _Memory) -> None
     queue.suggest(project, {key: suggestions[key] for key in guesses})
 
 
-def _open(project: Project) -> QuerySet[Wording]:
-    return queue.unlabelled(project).filter(split=Split.TRAIN)
+def _open(wordings: QuerySet[Wording]) -> QuerySet[Wording]:
+    """Those that can be picked. Skipped posts stay puzzling, and would soon fill the shortlist."""
+    skips = Annotation.objects.filter(wording=OuterRef("pk"), current=True, classes=())
+    return wordings.filter(~Exists(skips), split=Split.TRAIN, label=None)
 
 
 def _texts(rows: QuerySet) -> dict[int, Tokens]:
@@ -122,7 +125,7 @@ def _next_slice(
     project: Project, memory: _Memory, taken: set[int]
 ) -> tuple[dict[int, Tokens], set[int]]:
     """The pool's next texts in the digests' random order, and those of them that have a vector."""
-    pool = _open(project).order_by("digest")
+    pool = _open(project.wordings.all()).order_by("digest")
     columns = pool.values_list("pk", "joined_tokens", "vector__encoder", "digest")
     rows = []
     if memory.cursor is not None:
@@ -162,13 +165,13 @@ def _freshness(served: Served) -> float:
 
 def _doubted(served: Served) -> dict[int, Tokens]:
     """The texts of the whole pool that the fine-tuned model is least sure of."""
-    stored = served.version.project.predictions.order_by("confidence")
-    stored = stored.filter(wording__split=Split.TRAIN, wording__label=None)
+    is_open = Exists(_open(Wording.objects.filter(pk=OuterRef("pk"))))
+    stored = served.version.project.predictions.filter(is_open).order_by("confidence")
     return _texts(stored.values_list("pk", "wording__joined_tokens")[:DOUBTED])
 
 
 def _stored_scores(served: Served, keys: Collection[int]) -> dict[int, Floats]:
-    stored = Prediction.objects.filter(basis=served.basis, pk__in=keys)
+    stored = Prediction.objects.filter(basis=served.basis, pk__in=bulk.among(keys))
     ids = [str(each.pk) for each in served.classes]
     return {
         pk: np.array([scores.get(each, 0) for each in ids], np.float32)

@@ -58,6 +58,13 @@ def test_labelled_and_held_posts_leave_the_queue_and_new_ones_can_enter(started,
     assert new in [item.post for item in items]
 
 
+def test_a_skipped_post_is_not_picked_again(started, first, refitted):
+    refitted(started)
+    (card,) = leases.take(first).cards
+    saving.save(first, card.post, [])
+    assert card.post not in [item.post for item in refitted(started)]
+
+
 @pytest.mark.parametrize("strategy", STRATEGIES)
 def test_every_strategy_queues_a_small_pool_whole(learnable, refitted, strategy):
     ingest.store(learnable, story.records(1) + story.records(3, labelled=False, first=1))

@@ -1,0 +1,79 @@
+"""How long the real `refit` job takes as the pool grows from 50,000 distinct posts to a million.
+
+    TOCSIN_HOME=EMPTY_FOLDER python -m benchmarks.active_learning.refit_speed DATA
+
+The pool is not indexed, so each refit also runs the encoder on the posts that it takes in.
+"""
+
+import argparse
+import random
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+
+from benchmarks import datasets
+from tocsin import cli
+
+cli.set_up()
+
+from django.contrib.auth.models import User  # noqa: E402
+
+from annotation import ingest, projects  # noqa: E402
+from annotation.models import Project  # noqa: E402
+from annotation.records import Answer, Record  # noqa: E402
+from jobs import runner  # noqa: E402
+
+SIZES = (50_000, 1_000_000)
+FIRST_LABELS, LABELS_PER_REFIT, REFITS = 500, 3, 12
+BATCH = 5000
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    data = parser.parse_args().data
+    cli.migrate()
+    project = projects.create("refit speed", User.objects.create_user("manager"), retrain_every=0)
+    labelled, unlabelled = _labelled(data), _spliced(data)
+    ingest.store(project, [next(labelled) for _ in range(FIRST_LABELS)])
+
+    print(
+        "| distinct posts | first refit | later ones, median | slowest | processor time, median |"
+    )
+    print("| --- | --- | --- | --- | --- |")
+    for size in SIZES:
+        while (lacking := size - project.tally.wordings) > 0:
+            ingest.store(project, [next(unlabelled) for _ in range(min(lacking, BATCH))])
+        timings = []
+        for _ in range(1 + REFITS):
+            ingest.store(project, [next(labelled) for _ in range(LABELS_PER_REFIT)])
+            timings.append(_timed_refit(project))
+        (first, *later), (_, *busy) = zip(*timings, strict=True)
+        cells = " | ".join(f"{s:.2f} s" for s in (first, median(later), max(later), median(busy)))
+        print(f"| {size:,} | {cells} |", flush=True)
+
+
+def _timed_refit(project: Project) -> tuple[float, float]:
+    wall, processor = time.perf_counter(), time.process_time()
+    runner.run_here("refit", project.pk, runner.silent)
+    return time.perf_counter() - wall, time.process_time() - processor
+
+
+def _labelled(data: Path) -> Iterator[Record]:
+    for number, post in enumerate(datasets.read(data / "rationales" / "hagupit.jsonl")):
+        answer = Answer([post["label"]], post["rationales"] if number % 2 else None)
+        yield Record(post["id"], post["text"], answers=[answer])
+
+
+def _spliced(data: Path) -> Iterator[Record]:
+    """Endless posts of a real length and vocabulary: one half of a post, and one of another."""
+    texts, pick = datasets.pool(data), random.Random(0)
+    while True:
+        first, second = pick.choices(texts, k=2)
+        text = " ".join(first[: len(first) // 2] + second[len(second) // 2 :])
+        yield Record(str(pick.getrandbits(63)), text)
+
+
+if __name__ == "__main__":
+    main()
