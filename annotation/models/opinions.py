@@ -75,7 +75,10 @@ class Label(models.Model):
     updated_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        indexes = [models.Index(fields=["project", "classes"])]
+        indexes = [
+            models.Index(fields=["project", "classes"]),
+            models.Index(fields=["project", "updated_at", "wording"]),
+        ]
 
     def __str__(self) -> str:
         return f"label of wording {self.pk}"

@@ -21,6 +21,6 @@ for, mark the few words that would convince a colleague: what happened, to whom,
 def install(manager: User) -> None:
     """The workers take it from here: they train on its labels and fill the queue."""
     if projects.find(SLUG) is None:
-        project = projects.create(SLUG, manager, OCHA, guidelines=GUIDELINES)
+        project = projects.create(SLUG, manager, OCHA, guidelines=GUIDELINES, rationale_count=400)
         projects.change(project, name="Cyclone Ilvara (demo)")
         imports.from_files(project, [Path(__file__).with_name("posts.jsonl")])
