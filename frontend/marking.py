@@ -45,7 +45,7 @@ def drawn(
         # A parser turns a raw carriage return into a line feed.
         shown = escape(piece.text).replace("\r", "&#13;")
         if (index := piece.token_index) is None:
-            return shown
+            return f'<span class="muted">{shown}</span>' if levels and piece.word else shown
         if levels:
             title = f"{weights[index]:.0%} of the attention"
             shown = f'<span class="heat-{levels[index]}" title="{title}">{shown}</span>'

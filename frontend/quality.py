@@ -1,5 +1,6 @@
 """A version's stored scores, arranged for people who are not specialists."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -18,7 +19,7 @@ class Cell(NamedTuple):
     truth: PostClass
     given: PostClass
     posts: int
-    shade: int  # by its share of the row, from 0 to SHADES
+    shade: int  # against the commonest mistake, from 0 to SHADES
 
 
 class Cells(NamedTuple):
@@ -50,15 +51,16 @@ class Quality:
 
     @cached_property
     def confusion(self) -> list[Cells]:
+        matrix = self.scores["confusion"]
+        wrong = (n for at, row in enumerate(matrix) for n in row[:at] + row[at + 1 :])
+        worst = max([SHADES, *wrong])
+
+        def cell(truth: PostClass, given: PostClass, posts: int) -> Cell:
+            return Cell(truth, given, posts, min(math.ceil(SHADES * posts / worst), SHADES))
+
         return [
-            Cells(
-                truth,
-                [
-                    Cell(truth, given, posts, -(-SHADES * posts // (sum(row) or 1)))
-                    for given, posts in zip(self.classes, row, strict=True)
-                ],
-            )
-            for truth, row in zip(self.classes, self.scores["confusion"], strict=True)
+            Cells(truth, [cell(truth, *pair) for pair in zip(self.classes, row, strict=True)])
+            for truth, row in zip(self.classes, matrix, strict=True)
         ]
 
     @property

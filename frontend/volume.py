@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 
 from django.db.models import Count, F, QuerySet
@@ -15,6 +15,7 @@ MOST_COUNTED = 50_000  # beyond this, every nth post stands for n
 SAMPLE = 10_000
 MOST_BUCKETS = 60
 STRAYS = 0.005  # of the posts at either end, whose dates may be far from the event's
+PLAUSIBLE = (datetime(1900, 1, 1, tzinfo=UTC), datetime(2200, 1, 1, tzinfo=UTC))
 STEPS = {
     timedelta(minutes=10): "10 minutes",
     timedelta(minutes=30): "30 minutes",
@@ -45,6 +46,10 @@ class Volume:
         return STEPS.get(self.step, f"{self.step.days:,} days")
 
     @property
+    def left_out(self) -> int:
+        return self.unplaced.total()
+
+    @property
     def totals(self) -> Counts:
         return sum((counts for _, counts in self.buckets), self.unplaced)
 
@@ -67,11 +72,11 @@ def of(project: Project) -> Volume:
             counts.update(dict.fromkeys(classes, count * every))
         return counts
 
-    unplaced = counted(created_at=None)
     span = _span(project, posts)
     if span is None:
-        return Volume([], timedelta(0), unplaced, every)
+        return Volume([], timedelta(0), counted(), every)
     step, edges = _edges(*(moment.astimezone(project.zone) for moment in span))
+    unplaced = counted(created_at=None)
     unplaced += counted(created_at__lt=edges[0]) + counted(created_at__gte=edges[-1])
     # A query for each bucket walks its own stretch of the index. Grouping by a truncated time
     # would call Python for every row on SQLite.
@@ -84,7 +89,7 @@ def of(project: Project) -> Volume:
 
 def _span(project: Project, posts: QuerySet[Post]) -> tuple[datetime, datetime] | None:
     """The first and the last time, unless a few strays would squeeze the event into one bar."""
-    times = posts.filter(created_at__isnull=False).values_list("created_at", flat=True)
+    times = posts.filter(created_at__range=PLAUSIBLE).values_list("created_at", flat=True)
     strays = math.ceil(project.tally.posts * STRAYS)
     ends = [
         times.order_by(order)[skipped : skipped + 1].first()
@@ -106,4 +111,6 @@ def _edges(first: datetime, last: datetime) -> tuple[timedelta, list[datetime]]:
     step = next((each for each in STEPS if each >= least), timedelta(days=least.days + 1))
     midnight = first.replace(hour=0, minute=0, second=0, microsecond=0)
     start = midnight + (first - midnight) // step * step
-    return step, [start + n * step for n in range((last - start) // step + 2)]
+    # By way of UTC, as the times that a clock skips in spring are the same moments as later ones.
+    edges = {(start + n * step).astimezone(UTC) for n in range((last - start) // step + 2)}
+    return step, [edge.astimezone(first.tzinfo) for edge in sorted(edges)]

@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 from django.http import HttpResponse, QueryDict
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 
 from annotation import words
 from annotation.api.annotating import post_json
@@ -20,7 +20,7 @@ CONFIDENCES = {
     "high": ("Above 80%", 0.8, None),
     "sure": ("Above 95%", 0.95, None),
 }
-ORDERS = {"newest": "Newest", "least-sure": "Least sure", "most-sure": "Most sure"}
+ORDERS = {"newest": "Newest first", "least-sure": "Least sure first", "most-sure": "Surest first"}
 SPLITS = {Split.TRAIN: "For training", Split.VALID: "Validation", Split.TEST: "Test"}
 
 for_reviewers = project_page(reads=Role.REVIEWER, writes=Role.REVIEWER)
@@ -35,7 +35,7 @@ class FilterForm(forms.Form):
     )
     phrase = forms.CharField(label="With the words", max_length=200, widget=forms.SearchInput)
     split = forms.ChoiceField(label="Set", choices={"": "Any", **SPLITS})
-    order = forms.ChoiceField(label="First", choices=ORDERS)
+    order = forms.ChoiceField(label="Order", choices=ORDERS)
     page = forms.IntegerField(min_value=1, max_value=100_000)
 
     def __init__(self, query: QueryDict, served: Served) -> None:
@@ -64,6 +64,9 @@ def review(request: PageRequest, member: Member) -> HttpResponse:
     if not serving.live_version(member.project):
         return render(request, "frontend/attention_base.html")
     served = _served(member.project, request.GET.get("version"))
+    if not request.GET and member.project.tally.labels:
+        # It opens on the posts that have people's side too.
+        return redirect(f"{request.path}?show=labelled")
     form = FilterForm(request.GET, served)
     shown = _about(served) | {"form": form}
     if form.is_valid():
@@ -156,8 +159,8 @@ def _about(served: Served) -> dict[str, Any]:
 
 def _probed(project: Project, text: str, asked: QueryDict, key: str) -> dict[str, Any]:
     served = _served(project, asked.get("version"))
-    every = range(len(words.tokens(text)))
-    hidden = {index for index in every if str(index) in asked.getlist("hidden")}
+    every, ticked = range(len(words.tokens(text))), set(asked.getlist("hidden"))
+    hidden = {index for index in every if str(index) in ticked}
     if hide := asked.get("hide"):
         rationale = set(reviewing.probe(served, text).rationale or ())
         hidden = {"rationale": rationale, "the rest": set(every) - rationale}.get(hide, set())

@@ -157,7 +157,8 @@ def act(request: PageRequest, member: Member, number: int) -> HttpResponse:
 
 
 def _facts(version: ModelVersion) -> list[tuple[str, object]]:
-    recorded = dict.fromkeys(FACTS) | version.settings | version.data
+    data = {key: f"{n:,}" if isinstance(n, int) else n for key, n in version.data.items()}
+    recorded = dict.fromkeys(FACTS) | version.settings | data
     return [
         (FACTS.get(key, key.replace("_", " ").capitalize()), value)
         for key, value in recorded.items()

@@ -9,7 +9,8 @@ from tests import story
 from tests.frontend import keyword_model
 
 ATTENTION = "/projects/flood/attention/"
-TABS = [ATTENTION, f"{ATTENTION}phrases/", f"{ATTENTION}try/"]
+ALL = f"{ATTENTION}?show=all"
+TABS = [ALL, f"{ATTENTION}phrases/", f"{ATTENTION}try/"]
 
 
 @pytest.fixture
@@ -36,7 +37,7 @@ def test_with_no_model_every_tab_says_so(client):
 def test_a_quick_model_gives_no_heat_and_every_tab_says_so(client, project, live):
     keyword_model.train(project, "quick")
     assert all("gives no attention" in client.get(path).text for path in TABS)
-    assert "heat-" not in client.get(ATTENTION).text
+    assert "heat-" not in client.get(ALL).text
 
 
 def test_the_heat_map_stands_beside_people_s_rationale(client, project, live):
@@ -113,7 +114,7 @@ def test_any_text_can_be_tried_and_stays_text(client, project, live):
 
 def test_a_post_stays_text_in_the_list_and_in_the_correction_form(client, project, live):
     [post] = story.add(project, "</script><img src=x> bridge")
-    assert "<img src=x" not in client.get(ATTENTION).text
+    assert "<img src=x" not in client.get(ALL).text
     assert "<img" not in client.get(f"{ATTENTION}{post.pk}/label/?correct").text
 
 
@@ -127,3 +128,7 @@ def test_a_phrase_leads_to_its_posts(client, project, live):
     post_class, [phrase, *_] = page.context["by_class"][0]
     assert phrase.text in " ".join(story.PHRASES["damage"])
     assert len(found(client, predicted=post_class.pk, phrase=phrase.text)) == phrase.posts
+
+
+def test_it_opens_on_the_labelled_posts(client, live):
+    assert all(row.label for row, _ in client.get(ATTENTION, follow=True).context["rows"])

@@ -89,3 +89,8 @@ def test_a_flat_curve_sends_people_on_to_the_briefing(browse, first, project, li
     assert page.context["step"].route == "briefings"
     assert "The curve has spoken." in page.text
     assert "30 labels: 80%" in page.text
+
+
+def test_the_chart_says_how_many_posts_it_leaves_out(browse, first, project, live):
+    story.add(project, "no time", "nor here")
+    assert "The chart leaves out 2 with no time" in browse(first).get(HOME).text

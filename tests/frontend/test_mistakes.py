@@ -38,10 +38,9 @@ def test_it_takes_a_reviewer(browse, first, suspect):
 def test_keeping_a_label_keeps_its_rationale_and_takes_it_off_the_list(browse, reviewer, suspect):
     client = browse(reviewer)
     saving.save(reviewer, suspect, classes.named(suspect.project, ["damage"]), [(0, 4)])
-    before = label(suspect)
     assert suspect.text in client.get(MISTAKES).text
     assert "Kept" in decide(client, suspect, "keep").text
-    assert label(suspect) == before
+    assert label(suspect) == (["damage"], (0,))
     assert "No label looks wrong" in client.get(MISTAKES).text
 
 

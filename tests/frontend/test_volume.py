@@ -60,3 +60,18 @@ def test_an_axis_has_a_few_round_steps_and_holds_its_greatest_value(greatest):
     steps = charts.round_counts(greatest)
     assert 2 <= len(steps) <= 6
     assert steps[-1] >= greatest
+
+
+def test_no_post_counts_twice_when_the_clocks_go_forward(project):
+    projects.change(project, time_zone="Europe/Rome")
+    night = datetime(2026, 3, 29, tzinfo=UTC)
+    times = [night + timedelta(minutes=5 * n) for n in range(48)]
+    ingest.store(project, [Record(str(n), "rain", created_at=at) for n, at in enumerate(times)])
+    assert totals(project) == {None: 48}
+
+
+def test_a_date_at_the_end_of_the_calendar_is_left_out(project):
+    ingest.store(
+        project, [Record("x", "rain", created_at=datetime(9999, 12, 31, 23, 59, tzinfo=UTC))]
+    )
+    assert volume.of(project).left_out == 1
