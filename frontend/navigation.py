@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple, cast
 
-from django.urls import NoReverseMatch, get_resolver, reverse
+from django.urls import get_resolver, reverse
 
 from annotation.models import Member
 
@@ -34,10 +34,7 @@ def entries(member: Member, path: str) -> list[Entry]:
     found = []
     for section, titles in SECTIONS.items():
         for route, title in titles.items():
-            try:
-                url = reverse(route, args=[slug])
-            except NoReverseMatch:
-                continue
+            url = reverse(route, args=[slug])
             view = cast(Any, get_resolver().resolve(url).func)
             if member.may(view.reads):
                 found.append(Entry(section, route, title, url, here == url.split("/")[3]))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from annotation import classes, ingest
+from annotation import classes, ingest, projects
 from annotation.records import Answer, Record
 from learning import versions
 from tests import story
@@ -132,3 +132,11 @@ def test_a_phrase_leads_to_its_posts(client, project, live):
 
 def test_it_opens_on_the_labelled_posts(client, live):
     assert all(row.label for row, _ in client.get(ATTENTION, follow=True).context["rows"])
+
+
+def test_with_several_classes_a_post_each_is_shown_and_can_be_ticked(client, project, live):
+    projects.change(project, multi_label=True)
+    ingest.store(project, [Record("x", "roof torn off", answers=[Answer(["damage", "needs"])])])
+    side = f"{ATTENTION}{project.posts.get(external_id='x').pk}/label/"
+    assert client.get(side).text.count('class="chip') == 2
+    assert client.get(f"{side}?correct").text.count(" checked") == 2

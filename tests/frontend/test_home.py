@@ -53,11 +53,11 @@ def test_it_says_when_no_worker_runs(browse, first):
     assert "Workers running" in browse(first).get(HOME).text
 
 
-def test_it_stops_polling_when_nothing_is_under_way(browse, first, project):
+def test_it_stops_polling_when_nothing_is_under_way(browse, first, live):
     workers_run()
-    assert "hx-get" in browse(first).get(f"{HOME}work/").text
+    assert browse(first).get(HOME).text.count("hx-get") == 2
     Job.objects.update(state="done")
-    assert "hx-get" not in browse(first).get(f"{HOME}work/").text
+    assert "hx-get" not in browse(first).get(HOME).text
 
 
 def test_a_failure_shows_until_the_same_work_succeeds(browse, manager, project):
