@@ -21,6 +21,7 @@ def class_info(classes: Sequence[PostClass]) -> list[ClassInfo]:
             each.description,
             tuple(filter(None, map(str.strip, each.keywords.split(",")))),
             each.needs_rationale,
+            tuple(filter(None, map(str.strip, each.examples.splitlines()))),
         )
         for each in classes
     ]

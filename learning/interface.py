@@ -27,6 +27,7 @@ class ClassInfo:
     description: str = ""
     keywords: tuple[str, ...] = ()
     needs_rationale: bool = True
+    examples: tuple[str, ...] = ()  # typical posts
 
 
 @dataclass(frozen=True)
