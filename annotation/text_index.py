@@ -57,6 +57,10 @@ def catch_up() -> None:
             )
 
 
+def terms(text: str) -> list[str]:
+    return _TERM.findall(" ".join(words.tokens(text)))
+
+
 def parse(query: str) -> tuple[list[tuple[list[str], bool]], list[str]]:
     """The phrases to look up, each with whether it is exact, and what the index can't find.
 
@@ -65,8 +69,8 @@ def parse(query: str) -> tuple[list[tuple[list[str], bool]], list[str]]:
     """
     phrases, literals = [], []
     for quoted, bare in _QUOTED_OR_NOT.findall(query):
-        if terms := _TERM.findall(" ".join(words.tokens(quoted or bare))):
-            phrases.append((terms, bool(quoted) or len(terms[-1]) < 3 or terms[-1].isdigit()))
+        if found := terms(quoted or bare):
+            phrases.append((found, bool(quoted) or len(found[-1]) < 3 or found[-1].isdigit()))
         elif (quoted or bare).strip():
             literals.append(quoted or bare)
     return phrases, literals

@@ -1,7 +1,8 @@
 """Reads the public evaluation data, from the folder that a benchmark is given."""
 
 import json
-from collections.abc import Sequence
+import random
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -85,3 +86,11 @@ def example(post: Post, classes: Sequence[ClassInfo]) -> Example:
         classes=([info.name for info in classes].index(post["label"]),),
         rationale=None if spans is None else words.overlapping(read_words, spans),
     )
+
+
+def spliced(folder: Path) -> Iterator[str]:
+    """Endless posts of a real length and vocabulary: one half of a post, and one of another."""
+    texts, pick = pool(folder), random.Random(0)
+    while True:
+        first, second = pick.choices(texts, k=2)
+        yield " ".join(first[: len(first) // 2] + second[len(second) // 2 :])

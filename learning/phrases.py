@@ -70,12 +70,11 @@ def leaned_on(
 
 
 def _phrases(tokens: Tokens, attention: Sequence[float]) -> Iterator[tuple[str, float]]:
-    bare, whole = [_EDGES.sub("", token) for token in tokens], " ".join(tokens)
+    bare = [_EDGES.sub("", token) for token in tokens]
     for index, word in enumerate(bare):
         if word:
             yield word, attention[index]
-            # Only pairs with no punctuation between them, so that a search finds them again.
-            if index and bare[index - 1] and f"{bare[index - 1]} {word}" in whole:
+            if index and bare[index - 1]:
                 yield f"{bare[index - 1]} {word}", attention[index - 1] + attention[index]
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from django.db.models import Count, Min, QuerySet
 
-from annotation import words
+from annotation import text_index, words
 from annotation.models import Label, Post, PostClass, Wording
 from annotation.words import Span
 from jobs.problem import Problem
@@ -44,8 +44,8 @@ class Filter:
     order: str = "newest"  # a key of ORDERS
 
     @property
-    def needs_label(self) -> bool:
-        return self.label is not None or self.show not in ("all", "unlabelled")
+    def compares(self) -> bool:
+        return self.label is not None or self.show in ("other-class", "other-rationale")
 
     def admits(self, label: Label, prediction: Prediction) -> bool:
         """The conditions that compare a prediction with a label."""
@@ -98,10 +98,10 @@ def page(served: Served, wanted: Filter, number: int = 1) -> Page:
     wordings = served.version.project.wordings.all()
     if wanted.split:
         wordings = wordings.filter(split=wanted.split)
-    if phrase := " ".join(words.tokens(wanted.phrase)):
-        wordings = wordings.filter(joined_tokens__contains=phrase)
+    if terms := text_index.terms(wanted.phrase):
+        wordings = wordings.filter(pk__in=text_index.matching([(terms, True)]))
     window = slice((number - 1) * PAGE, number * PAGE + 1)
-    if wanted.needs_label:
+    if wanted.compares:
         found = _among_labels(served, wordings, wanted)[window]
     else:
         found = list(_among_all(served, wordings, wanted)[window])
@@ -138,6 +138,8 @@ def rationale_agreement(label: Label, prediction: Prediction) -> float | None:
 def _among_all(served: Served, wordings: QuerySet[Wording], wanted: Filter) -> QuerySet[Wording]:
     if wanted.show == "unlabelled":
         wordings = wordings.filter(label=None)
+    elif wanted.show == "labelled":
+        wordings = wordings.filter(pk__in=served.version.project.labels.values("pk"))
     conditions = {
         "prediction__classes__has": wanted.predicted and wanted.predicted.pk,
         "prediction__confidence__gte": wanted.min_confidence,

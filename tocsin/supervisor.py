@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
+from importlib import import_module
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 
@@ -84,6 +85,7 @@ def _serve(listener: socket.socket) -> None:
 
     from tocsin.wsgi import application
 
+    import_module("tocsin.urls")  # and with it every view, which the first visitor would wait for
     waitress.serve(
         application, sockets=[listener], threads=WEB_THREADS, connection_limit=500, ident="Tocsin"
     )
