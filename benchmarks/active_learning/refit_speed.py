@@ -6,7 +6,6 @@ The pool is not indexed, so each refit also runs the encoder on the posts that i
 """
 
 import argparse
-import random
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -35,7 +34,8 @@ def main() -> None:
     data = parser.parse_args().data
     cli.migrate()
     project = projects.create("refit speed", User.objects.create_user("manager"), retrain_every=0)
-    labelled, unlabelled = _labelled(data), _spliced(data)
+    labelled = _labelled(data)
+    unlabelled = (Record(f"s{n}", text) for n, text in enumerate(datasets.spliced(data)))
     ingest.store(project, [next(labelled) for _ in range(FIRST_LABELS)])
 
     print(
@@ -64,15 +64,6 @@ def _labelled(data: Path) -> Iterator[Record]:
     for number, post in enumerate(datasets.read(data / "rationales" / "hagupit.jsonl")):
         answer = Answer([post["label"]], post["rationales"] if number % 2 else None)
         yield Record(post["id"], post["text"], answers=[answer])
-
-
-def _spliced(data: Path) -> Iterator[Record]:
-    """Endless posts of a real length and vocabulary: one half of a post, and one of another."""
-    texts, pick = datasets.pool(data), random.Random(0)
-    while True:
-        first, second = pick.choices(texts, k=2)
-        text = " ".join(first[: len(first) // 2] + second[len(second) // 2 :])
-        yield Record(str(pick.getrandbits(63)), text)
 
 
 if __name__ == "__main__":

@@ -9,15 +9,16 @@ import numpy as np
 from annotation import words
 from learning.interface import ClassInfo, Example
 
-_PRIOR_WEIGHT = 3.0  # in labels, of a class's name, of its description, and of all its keywords
+_PRIOR_WEIGHT = 3.0  # in labels, of each of the four things that describe a class
 
 
 def priors(classes: Sequence[ClassInfo]) -> tuple[list[Example], list[float]]:
-    """Each class's name, description and keywords as examples of it, and their weights."""
+    """Each class's name, description, keywords and typical posts as examples, and their weights."""
     examples, weights = [], []
     for index, info in enumerate(classes):
         name = re.sub(r"[_-]|(?<=[a-z])(?=[A-Z])", " ", info.name)
-        for texts in ([name], [info.description] if info.description else [], info.keywords):
+        description = [info.description] if info.description else []
+        for texts in ([name], description, info.keywords, info.examples):
             examples += [Example(words.tokens(text), (index,)) for text in texts]
             weights += [_PRIOR_WEIGHT / len(texts) for _ in texts]
     return examples, weights

@@ -23,15 +23,16 @@ def test_it_learns_the_classes_and_gives_probabilities():
     assert model.scores([each.tokens for each in TEST]).sum(axis=1) == pytest.approx(1)
 
 
-def test_with_no_labels_it_goes_by_names_descriptions_and_keywords():
+def test_with_no_labels_it_goes_by_names_descriptions_keywords_and_typical_posts():
     classes = [
         ClassInfo("road_damage"),
         ClassInfo("b", description="People without water or food."),
         ClassInfo("c", keywords=("football", "concert")),
+        ClassInfo("d", examples=("Has anyone seen my aunt?",)),
     ]
     model = quick.fit(Dataset(classes, []), embed)
-    texts = "the road is gone", "no water left", "concert tonight"
-    assert answers(model, *texts) == [(0,), (1,), (2,)]
+    texts = "the road is gone", "no water left", "concert tonight", "anyone seen Jo?"
+    assert answers(model, *texts) == [(0,), (1,), (2,), (3,)]
 
 
 def test_one_class_seen_does_not_swallow_the_others():
