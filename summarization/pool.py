@@ -36,6 +36,7 @@ class Stored(Candidate):
 
     post_id: int = 0
     rationale_by_model: bool = False
+    language: str = ""
 
 
 def in_classes(posts: QuerySet[Post], class_ids: Collection[int]) -> QuerySet[Post]:
@@ -79,7 +80,7 @@ def load(
 
 def add_pairs(candidates: Sequence[Stored], report: Report) -> int:
     """Give them their noun-verb pairs, parsing the weightiest. Returns how many are left unread."""
-    missing = {each.id: each for each in candidates}
+    missing = {each.id: each for each in candidates if parser.reads(each.language)}
     for ids in _batches(list(missing)):
         for pk, pairs in Parse.objects.filter(pk__in=ids).values_list("pk", "pairs"):
             missing.pop(pk).pairs = tuple(Pair(*pair) for pair in pairs)
@@ -103,7 +104,9 @@ def _batches(ids: list[int]) -> Iterator[list[int]]:
 def _rows(post_ids: list[int]) -> Iterator[Any]:
     for ids in _batches(post_ids):
         posts = Post.objects.filter(pk__in=ids).annotate(**_COLUMNS)
-        yield from posts.values_list("pk", "wording", "text", "created_at", *_COLUMNS, named=True)
+        yield from posts.values_list(
+            "pk", "wording", "text", "created_at", "language", *_COLUMNS, named=True
+        )
 
 
 def _candidate(row: Any, today: Mapping[int, int], class_weights: Mapping[int, float]) -> Stored:
@@ -114,6 +117,7 @@ def _candidate(row: Any, today: Mapping[int, int], class_weights: Mapping[int, f
             scores[today[int(pk)]] = scores.get(today[int(pk)], 0) + score
     # The model's rationale justifies the model's class, and no other.
     by_model = rationale is None and (not row.given or not set(row.given).isdisjoint(predicted))
+    by_class = worth.weight(scores, class_weights) if scores and class_weights else 1
     return Stored(
         id=row.wording,
         text=row.text,
@@ -121,7 +125,8 @@ def _candidate(row: Any, today: Mapping[int, int], class_weights: Mapping[int, f
         time=row.created_at,
         classes=row.given or predicted,
         rationale=row.predicted_rationale if by_model else rationale,
-        weight=worth.weight(scores, class_weights) if scores and class_weights else 1.0,
+        weight=by_class * worth.plainness(row.text),
         post_id=row.pk,
+        language=row.language,
         rationale_by_model=by_model,
     )

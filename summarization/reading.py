@@ -211,7 +211,7 @@ class Reading:
             return f"{self.span(since, until)} ({zone})"
         if moment := since or until:
             return f"{'Since' if since else 'Until'} {self.time(moment)} ({zone})"
-        return f"All times ({zone})"
+        return f"The whole event ({zone})"
 
     def _heading(self, section: Section) -> str:
         if section.post_class:

@@ -56,7 +56,7 @@ class Recipe:
         return since, until
 
     def class_weights(self, project: Project) -> dict[PostClass, float]:
-        """The classes to brief on, in order, as they are today."""
+        """The classes to brief on, the weightiest first, as they are today."""
         every = list(project.classes.all())
         asked = {each.merged_into_id or each.pk for each in every if each.pk in self.classes}
         weights = {
@@ -64,7 +64,8 @@ class Recipe:
             for each in every
             if not each.retired and (each.pk in asked or not self.classes)
         }
-        return {each: weight for each, weight in weights.items() if weight > 0}
+        ordered = sorted(weights.items(), key=lambda item: -item[1])
+        return {each: weight for each, weight in ordered if weight > 0}
 
 
 def usual_weight(post_class: PostClass, asked_for: bool = False) -> float:

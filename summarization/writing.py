@@ -1,7 +1,7 @@
 """Writes an edition: runs a summarizer over a window, in the shape that its recipe asks for."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from hashlib import blake2b
 from typing import Any, cast
 
@@ -120,7 +120,7 @@ def _parts(project: Project, recipe: Recipe, window: Window, report: Report) -> 
             class_ids,
             recipe.minimum,
         )
-        told += [replace(line.post, barred=True, pinned=False) for line in choice.lines]
+        told += [line.post.as_shown() for line in choice.lines]
         if recipe.minimum and not post_class:
             choice.notes += _shortfalls(choice, window, recipe.minimum)
         yield _part(choice, posts=_posts(own), post_class=post_class)

@@ -1,9 +1,9 @@
 """What every way of summarizing takes: a distinct text, with what is known about it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from annotation.words import Tokens
 from summarization.summarizers import terms
@@ -50,6 +50,9 @@ class Candidate:
             return self.terms
         marked = terms.of(self.tokens[index] for index in self.rationale)
         return marked.union(filter(terms.is_numeral, self.terms))
+
+    def as_shown(self) -> Self:
+        return replace(self, old=True, shown=True, pinned=False)
 
     @property
     def order(self) -> tuple[float, int]:

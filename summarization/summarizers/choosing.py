@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from jobs.problem import Problem
 from learning.interface import Embed
@@ -16,7 +17,8 @@ from summarization.summarizers.methods import Method, Objective
 from summarization.summarizers.names import Names
 
 # Only the most promising posts are compared with each other, so only they need a vector.
-COMPARED_POSTS = 400
+COMPARED_PER_SOLVED = 2
+MOST_COMPARISONS = 8
 SEEN_BEFORE = 0.3  # what is left of a concept's weight once the reader has had it
 
 
@@ -62,11 +64,6 @@ def choose(
 
     if free:
         objective = _with_totals(method.objective(fresh), leading)
-        for post in standing:
-            if post.shown:
-                _scale(objective, post, SEEN_BEFORE)
-        for post in pinned:
-            _scale(objective, post, 0)
         fixed = pinned + [each for each in posts if each.barred or each.shown]
         have = Counter(each for post in pinned for each in post.classes)
         wanted = {each: minimum - have[each] for each in classes if minimum > have[each]}
@@ -102,7 +99,7 @@ def _without_fragments(
     posts: list[Candidate], leading: dict[Candidate, list[figures.Series]], room: int
 ) -> list[Candidate]:
     """A fragment stays if it alone has the latest total, or if the rest can't fill the room."""
-    whole = {each for each in posts if not worth.is_fragment(each)}
+    whole = set(posts) - worth.fragments(posts)
     if sum(each.length for each in whole) < room:
         return posts
     told = {series.key for post in whole for series in leading.get(post, ())}
@@ -127,11 +124,6 @@ def _with_totals(objective: Objective, leading: dict[Candidate, list[figures.Ser
     )
 
 
-def _scale(objective: Objective, post: Candidate, factor: float) -> None:
-    for concept in objective.weights.keys() & objective.concepts(post):
-        objective.weights[concept] *= factor
-
-
 def _best(
     posts: list[Candidate],
     fixed: list[Candidate],
@@ -142,29 +134,41 @@ def _best(
     names: Names,
     embed: Embed | None,
 ) -> tuple[list[Candidate], float]:
-    def with_quotas(model: Coverage, own: Sequence[Candidate], allowed: np.ndarray) -> Coverage:
-        """A class that has fewer posts than its minimum gives those it has."""
-        members = {each: np.array([each in post.classes for post in own]) for each in minimums}
-        quotas = [
-            Quota(members[each], min(minimum, int((members[each] & allowed).sum())))
-            for each, minimum in minimums.items()
-        ]
-        return replace(model, quotas=quotas)
-
     lengths, rewards = [each.length for each in posts], list(map(objective.reward, posts))
     concepts = list(map(objective.concepts, posts))
     model = Coverage.of(lengths, rewards, concepts, objective.weights, limit)
-    model = with_quotas(model, posts, np.ones(len(posts), bool))
-    allowed = None
-    if method.drops_duplicates or fixed:
-        compared = model.promising(COMPARED_POSTS)
+    said = {concept: SEEN_BEFORE for p in fixed if p.shown for concept in objective.concepts(p)}
+    said |= {concept: 0 for post in fixed if post.pinned for concept in objective.concepts(post)}
+    model, allowed = model.discounted(said), np.ones(len(posts), bool)
+    for _ in range(MOST_COMPARISONS if method.drops_duplicates or fixed else 0):
+        model = _with_quotas(model, posts, minimums, np.ones(len(posts), bool))
+        compared = model.promising(breadth=COMPARED_PER_SOLVED)
         originals = duplicates.originals(fixed + [posts[at] for at in compared], names, embed)
         stands_for = np.array(originals[len(fixed) :]) - len(fixed)
-        dropped = (
-            stands_for != np.arange(len(compared)) if method.drops_duplicates else stands_for < 0
+        others = stands_for != np.arange(len(compared))
+        dropped = compared[others if method.drops_duplicates else stands_for < 0]
+        left = np.delete(np.arange(len(posts)), dropped)
+        model, posts, allowed = (
+            model.among(left),
+            [posts[at] for at in left],
+            np.isin(left, compared),
         )
-        left = np.delete(np.arange(len(posts)), compared[dropped])
-        posts, allowed = [posts[at] for at in left], np.isin(left, compared)
-        model = with_quotas(model.among(left), posts, allowed) if posts else model.among(left)
-    solution = coverage.solve(model, allowed)
+        # One headline in a hundred wordings can crowd out all else, so look again behind it.
+        if allowed.all() or allowed.sum() * COMPARED_PER_SOLVED >= len(compared):
+            break
+    solution = coverage.solve(_with_quotas(model, posts, minimums, allowed), allowed)
     return [posts[at] for at in solution.chosen], solution.gap
+
+
+def _with_quotas(
+    model: Coverage,
+    posts: Sequence[Candidate],
+    minimums: dict[int, int],
+    allowed: NDArray[np.bool_],
+) -> Coverage:
+    """A class that has fewer posts than its minimum gives those it has."""
+    quotas = []
+    for post_class, minimum in minimums.items():
+        members = np.array([post_class in post.classes for post in posts], bool)
+        quotas.append(Quota(members, min(minimum, int((members & allowed).sum()))))
+    return replace(model, quotas=quotas)

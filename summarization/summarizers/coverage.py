@@ -25,9 +25,18 @@ from summarization.summarizers import graphs, relaxation
 Indices = NDArray[np.intp]
 Values = NDArray[np.float64]
 
-SECONDS = 3.0
-SOLVED_POSTS = 150
+SECONDS = 2.0
+SOLVED_POSTS = 64
 PROVEN_GAP = 1e-4
+# On so few posts these take HiGHS longer than the search that they are meant to shorten.
+_SKIPPED = {
+    "mip_allow_restart": False,
+    "mip_detect_symmetry": False,
+    "mip_heuristic_run_feasibility_jump": False,
+    "mip_heuristic_run_rens": False,
+    "mip_heuristic_run_rins": False,
+    "mip_heuristic_run_root_reduced_cost": False,
+}
 
 
 class Quota(NamedTuple):
@@ -50,6 +59,7 @@ class Coverage:
     lengths: Indices
     rewards: Values
     holds: sparse.csr_array  # [posts, concepts], ones
+    concepts: Sequence[str]
     weights: Values
     limit: int
     quotas: Sequence[Quota] = ()
@@ -66,11 +76,19 @@ class Coverage:
         """From each post's concepts, all of which have a weight."""
         holds, columns = graphs.incidence(concepts)
         values = np.array([weights[concept] for concept in columns], float)
-        return cls(np.array(lengths, np.intp), np.array(rewards, float), holds, values, limit)
+        of_posts = np.array(lengths, np.intp), np.array(rewards, float)
+        return cls(*of_posts, holds, columns, values, limit)
 
     def value(self, chosen: Sequence[int]) -> float:
         covered = np.unique(self.holds[list(chosen)].indices)
         return float(self.rewards[list(chosen)].sum() + self.weights[covered].sum())
+
+    def discounted(self, shares: Mapping[str, float]) -> "Coverage":
+        """These concepts keep a share of their weight, and their posts as much of their reward."""
+        weights = self.weights * [shares.get(concept, 1) for concept in self.concepts]
+        before, after = self.holds @ self.weights, self.holds @ weights
+        kept = np.divide(after, before, out=np.ones(len(before)), where=before > 0)
+        return replace(self, weights=weights, rewards=self.rewards * kept)
 
     def among(self, posts: Indices) -> "Coverage":
         """The same program with only these posts, which are numbered afresh."""
@@ -86,17 +104,17 @@ class Coverage:
     def relaxed(self) -> relaxation.Relaxed:
         return relaxation.relax(self)
 
-    def promising(self, count: int, allowed: NDArray[np.bool_] | None = None) -> Indices:
+    def promising(self, allowed: NDArray[np.bool_] | None = None, breadth: int = 1) -> Indices:
         """The posts likeliest to be in the best choice, and enough to meet every quota."""
         ranked = np.argsort(-self.relaxed.margins / self.lengths, kind="stable")
         ranked = ranked if allowed is None else ranked[allowed[ranked]]
         # A long briefing needs more to choose from than a short one.
-        filling = int(np.searchsorted(np.cumsum(self.lengths[ranked]), 3 * self.limit))
-        parts = [ranked[: max(count, filling)]]
+        filling = int(np.searchsorted(np.cumsum(self.lengths[ranked]), 2 * self.limit))
+        parts = [ranked[: breadth * max(SOLVED_POSTS, filling)]]
         for members, minimum in self.quotas:
             own = ranked[members[ranked]]
             shortest = own[np.argsort(self.lengths[own], kind="stable")]
-            parts += [own[: 4 * minimum], shortest[:minimum]]
+            parts += [own[: breadth * 4 * minimum], shortest[: breadth * minimum]]
         return np.unique(np.concatenate(parts))
 
 
@@ -106,7 +124,7 @@ def solve(
     """The best choice that is found in time. Its gap holds for all posts, allowed or not."""
     if not len(model.lengths):
         return Solution([], 0, 0)
-    posts = model.promising(SOLVED_POSTS, allowed)
+    posts = model.promising(allowed)
     small = model.among(posts)
     found, best_inside = _by_solver(small, seconds)
     answers = [each for each in (found, _greedy(small)) if each is not None]
@@ -142,7 +160,7 @@ def _by_solver(model: Coverage, seconds: float) -> tuple[list[int] | None, float
         program += pulp.lpSum(x[i] for i in np.flatnonzero(members)) >= minimum
     program += pulp.LpAffineExpression(objective)
 
-    program.solve(pulp.HiGHS(msg=False, timeLimit=seconds, gapRel=PROVEN_GAP, threads=1))
+    program.solve(pulp.HiGHS(msg=False, timeLimit=seconds, gapRel=PROVEN_GAP, **_SKIPPED))
     # After a time-out `status` says "Optimal" all the same, so only `sol_status` is read.
     if program.sol_status not in (pulp.LpSolutionOptimal, pulp.LpSolutionIntegerFeasible):
         return None, np.inf

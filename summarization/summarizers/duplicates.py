@@ -6,12 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from learning.interface import Embed
-from summarization.summarizers import graphs
+from summarization.summarizers import graphs, terms
 from summarization.summarizers.candidates import Candidate
 from summarization.summarizers.names import Names
 
 SHARED_TERMS = 0.6
-SAME_MEANING = 0.7  # of the way from what unrelated posts have in common to being one post
+SAME_MEANING = 0.75  # of the way from what unrelated posts have in common to being one post
 
 # One encoder gives unrelated posts a cosine of 0.1 and another of 0.8. These find out which.
 _UNRELATED = [
@@ -47,8 +47,8 @@ def originals(posts: Sequence[Candidate], names: Names, embed: Embed | None = No
     """For each post, the position of the one that stands for it, which may be itself.
 
     A post gives way to an earlier one that is alike and has all of its numbers and names. An
-    earlier one gives way to a later one that adds to them. Pinned, barred and shown posts are
-    taken first and give way to none, so that they stand for their rewordings.
+    earlier one gives way to a later one that adds a number or a place. Pinned, barred and shown
+    posts are taken first and give way to none, so that they stand for their rewordings.
     """
     if not posts:
         return []
@@ -66,7 +66,9 @@ def originals(posts: Sequence[Candidate], names: Names, embed: Embed | None = No
             continue
         kept[at] = True
         for other in near:
-            if facts[other] < facts[at] and not fixed[other]:
+            added = facts[at] - facts[other]
+            telling = any(terms.is_numeral(term) or term in names.places for term in added)
+            if telling and facts[other] < facts[at] and not fixed[other]:
                 kept[other] = False
                 stands_for[stands_for == other] = at
     return stands_for.tolist()

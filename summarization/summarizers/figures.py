@@ -3,6 +3,7 @@
 The patterns are English. A figure that they miss is an ordinary numeral, so both posts may appear.
 """
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable
@@ -23,6 +24,7 @@ MEASURES = {
 # Below this, a bare "2 killed" is more likely one incident than everyone's total.
 SURELY_A_TOTAL = 10
 ONLY_GROW = ("dead", "injured", "evacuated")
+MOST_FALL = 0.7  # unless it says that it is revised, such a total keeps this share of itself
 
 _SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6}
 _NUMBER = (
@@ -58,7 +60,7 @@ _NOT_A_REPORT = re.compile(
 class Figure(NamedTuple):
     measure: str
     value: int
-    called_total: bool
+    revised: bool  # the post says that it corrects an earlier one
     exceeded: bool  # it is a floor, as in "more than 20"
 
 
@@ -68,7 +70,7 @@ class Series:
 
     measure: str
     places: frozenset[str]
-    reports: dict[int, list[Candidate]] = field(default_factory=dict)
+    reports: dict[int, list[Candidate]]
     echoes: list[Candidate] = field(default_factory=list)  # "over 20" when 27 is already known
 
     @property
@@ -91,32 +93,41 @@ def in_post(post: Candidate) -> list[Figure]:
     for pattern in (_TOLL, _KILLS):
         for match in pattern.finditer(text):
             found["dead"].add(_value(match["number"], match["scale"]))
-    called_total = bool(_TOTAL.search(text) or _REVISED.search(text))
-    exceeded = bool(_EXCEEDED.search(text)) and not _REVISED.search(text)
+    revised = bool(_REVISED.search(text))
+    exceeded = not revised and bool(_EXCEEDED.search(text))
+    least = 1 if revised or _TOTAL.search(text) else SURELY_A_TOTAL
     # Two values of one measure are about two places or two times, and it can't be said which.
     return [
-        Figure(measure, value, called_total, exceeded)
+        Figure(measure, value, revised, exceeded)
         for measure, (value, *others) in found.items()
-        if not others and (called_total or value >= SURELY_A_TOTAL)
+        if not others and value >= least
     ]
 
 
 def conflicts(posts: Iterable[Candidate], names: Names) -> list[Series]:
     """The totals that changed. A rumour or a post with no time takes no part."""
-    series: dict[tuple[str, frozenset[str]], Series] = {}
+    known: defaultdict[tuple[str, frozenset[str]], list[Series]] = defaultdict(list)
     reports = [(each, in_post(each)) for each in posts if each.time and not each.rumour]
     for post, figures in sorted((each for each in reports if each[1]), key=lambda e: e[0].order):
-        for measure, value, called_total, exceeded in figures:
-            key = measure, post.terms & names.places
-            own = series.setdefault(key, Series(*key))
-            latest = own.latest if own.reports else 0
-            if value < latest / 2 and measure in ONLY_GROW and not called_total:
-                continue  # a part of the total, such as one village's
-            if exceeded and latest / 2 <= value < latest:
-                own.echoes.append(post)
+        for figure in figures:
+            key = figure.measure, post.terms & names.places
+            if not (series := _continued(known[key], figure)):
+                known[key].append(Series(*key, {figure.value: [post]}))
+            elif figure.exceeded and figure.value < series.latest:
+                series.echoes.append(post)
             else:
-                own.reports.setdefault(value, []).append(post)
-    return [each for each in series.values() if len(each.reports) > 1 or each.echoes]
+                series.reports.setdefault(figure.value, []).append(post)
+    every = (each for own in known.values() for each in own)
+    return [each for each in every if len(each.reports) > 1 or each.echoes]
+
+
+def _continued(known: list[Series], figure: Figure) -> Series | None:
+    """The nearest total. A toll far below one is another incident's, or that one was a rumour."""
+    if repeated := next((each for each in known if figure.value in each.reports), None):
+        return repeated
+    may_fall = figure.revised or figure.measure not in ONLY_GROW
+    possible = [each for each in known if may_fall or figure.value >= each.latest * MOST_FALL]
+    return min(possible, key=lambda each: abs(math.log(figure.value / each.latest)), default=None)
 
 
 def _value(number: str, scale: str | None) -> int:

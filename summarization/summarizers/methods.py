@@ -5,11 +5,10 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
-from summarization.summarizers import subevents
+from summarization.summarizers import subevents, worth
 from summarization.summarizers.candidates import Candidate
 
 OUTSIDE_RATIONALE = 0.3
-POST_REWARD = 1.0
 SCC_WORDS, SCC_SUB_EVENTS = 0.5, 0.3  # the paper's lambdas for Hagupit and the Pakistan flood
 
 
@@ -40,18 +39,20 @@ def rationale_coverage(posts: Sequence[Candidate]) -> Objective:
 def weighted_coverage(posts: Sequence[Candidate]) -> Objective:
     """All content words, those in rationales most, and a reward for each word of a weighty post.
 
-    A reward per post, as in the papers, pays for being short. One per word does not.
+    A reward per post, as in the papers, pays for being short. One per word does not. A word
+    of a post of weight 1 earns what the window's average word covers.
     """
     frequency: defaultdict[str, float] = defaultdict(float)
-    for post in posts:
-        marked, weight = post.rationale_terms, post.weight
+    standing = {post: post.weight * worth.spread(post) for post in posts}
+    for post, weight in standing.items():
+        marked = post.rationale_terms
         for term in post.terms:
             frequency[term] += weight if term in marked else weight * OUTSIDE_RATIONALE
     weights = {term: math.log1p(count) for term, count in frequency.items()}
-    worth = math.fsum(weights[term] for post in posts for term in post.terms)
-    per_word = POST_REWARD * worth / sum(post.length for post in posts)
+    total = math.fsum(weights[term] for post in posts for term in post.terms)
+    per_word = total / sum(post.length for post in posts)
     return Objective(
-        lambda post: post.terms, weights, lambda post: per_word * post.length * post.weight
+        lambda post: post.terms, weights, lambda post: per_word * post.length * standing[post]
     )
 
 

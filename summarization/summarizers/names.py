@@ -51,7 +51,9 @@ def learn(posts: Sequence[Candidate]) -> Names:
         written.update(_WORD.findall(prose))
         for phrase in _PLACED.findall(prose):
             first, *rest = phrase.split()
-            placed.update(terms.of(each.lower() for each in [first, *filter(str.istitle, rest)]))
+            # Someone who uses capitals would have given a place one.
+            if not first.islower() or prose.islower():
+                placed.update(terms.of(map(str.lower, [first, *filter(str.istitle, rest)])))
     seen: Counter[str] = Counter()
     lower: Counter[str] = Counter()
     for word, count in written.items():
@@ -71,4 +73,7 @@ def learn(posts: Sequence[Candidate]) -> Names:
     # Of the places that most posts name, only the first is the event's area: the rest lie in it.
     inside = set(sorted(places & everywhere, key=lambda term: (-having[term], term))[1:])
     everywhere -= inside | set(filter(terms.is_numeral, everywhere))
+    # So are the hashtags that are made of its names.
+    roots = [term for term in everywhere - ordinary if len(term) > 3]
+    everywhere |= {term for term in having if any(root in term for root in roots)} - seen.keys()
     return Names(frozenset((ordinary - places) | everywhere), frozenset(places - everywhere))

@@ -30,6 +30,11 @@ def available() -> bool:
     return find_spec(MODEL) is not None
 
 
+def reads(language: str) -> bool:
+    """A post of unknown language is taken for English."""
+    return language.lower()[:2] in ("", "en", "un")
+
+
 def pairs(texts: Sequence[str]) -> Iterator[tuple[Pair, ...]]:
     """Each text's pairs. The parser reads its words in their own case, without links or "#"."""
     written = [spelled(text) for text in texts]

@@ -9,7 +9,7 @@ from summarization.summarizers.candidates import Candidate, Pair
 
 
 class SubEvent(NamedTuple):
-    name: str  # as the posts most often put it, the noun first
+    name: str  # as the posts most often put it
     weight: float
     posts: list[Candidate]
 
@@ -35,7 +35,15 @@ def ranked(posts: Sequence[Candidate]) -> dict[tuple[str, str], SubEvent]:
         wordings = Counter(_wording(post, pair) for post, pair in own.items())
         weight = both / fewer * discount  # equations 1 and 3
         found[noun, verb] = SubEvent(wordings.most_common(1)[0][0], weight, list(own))
-    return dict(sorted(found.items(), key=lambda item: (-item[1].weight, item[0])))
+
+    def standing(key: tuple[str, str]) -> tuple[float, float]:
+        """Pairs that occur once all weigh the same. Those in a reposted rationale go first."""
+        marked = (
+            post for post, pair in paired[key].items() if pair.verb_at in (post.rationale or ())
+        )
+        return found[key].weight, sum(post.weight * post.copies for post in marked)
+
+    return {key: found[key] for key in sorted(found, key=standing, reverse=True)}
 
 
 def leading(posts: Sequence[Candidate], count: int) -> list[SubEvent]:
@@ -57,5 +65,5 @@ def _term(lemma: str) -> str:
 
 
 def _wording(post: Candidate, pair: Pair) -> str:
-    shown = (post.tokens[at].strip("\"'“”‘’()[]#.,:;!?…") for at in (pair.noun_at, pair.verb_at))
+    shown = (post.tokens[at].strip("\"'“”‘’()[]#.,:;!?…") for at in sorted(pair[2:]))
     return " ".join(shown)

@@ -26,6 +26,7 @@ NUMBER_WORDS = {word: str(number) for number, word in enumerate(_SPELLED, 1)}
 
 _LINK_OR_MENTION = re.compile(r"https?://\S*|(?<!\w)@\w+", re.IGNORECASE)
 _RUN = re.compile(r"\w+")
+_UNSPACED = regex.compile(r"[\p{LineBreak=ID}\p{LineBreak=CJ}\p{LineBreak=SA}]")
 _TERM = regex.compile(r"\d+(?:[.,:]\d+)*|\p{L}[\p{L}\p{M}\d]*")
 _THOUSANDS = re.compile(r",(?=\d{3}\b)")
 
@@ -36,7 +37,9 @@ def word_count(text: str) -> int:
     One counts between spaces, another also cuts "7.4" and "left-wing" and leaves links out, and
     a third counts each Chinese character. A limit that holds for this number holds for all three.
     """
-    spaced = len(text.split() if text.isascii() else words.split(text))
+    spaced = len(text.split())
+    if not text.isascii() and _UNSPACED.search(text):
+        spaced = max(spaced, len(words.split(text)))
     return max(spaced, len(_RUN.findall(_LINK_OR_MENTION.sub(" ", text))), 1)
 
 

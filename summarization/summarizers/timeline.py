@@ -2,16 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from datetime import datetime, timedelta, tzinfo
-from functools import partial
 from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
 from learning.interface import Embed
-from summarization.summarizers import choosing, graphs, terms
+from summarization.summarizers import choosing, graphs, methods, terms, worth
 from summarization.summarizers.candidates import Candidate
 from summarization.summarizers.methods import Method, Objective
 from summarization.summarizers.names import Names
@@ -61,14 +59,16 @@ def write(
         sub_events = [vocabulary[term] for term in graph.sub_events(holds[window])]
         step_holds = holds[by_step[step]]
         mean_ranks = step_holds @ graph.ranks / step_holds.sum(axis=1).clip(1)
-        ranked = [own[at] for at in np.argsort(-mean_ranks, kind="stable")]
+        standing = [each.weight * worth.spread(each) for each in own]
+        ranked = [own[at] for at in np.argsort(-mean_ranks * standing, kind="stable")]
 
         room = limit // (len(by_step) - done)
         candidates = _representatives(ranked, sub_events, room)
-        method = Method("Inc", partial(_objective, sub_events=sub_events))
-        choice = choosing.choose(candidates + barred + earlier, room, method, names, embed)
+        choice = choosing.choose(
+            candidates + barred + earlier, room, Method("Inc", _objective), names, embed
+        )
         limit -= sum(line.post.length for line in choice.lines)
-        earlier += [replace(line.post, old=True, shown=True, pinned=False) for line in choice.lines]
+        earlier += [line.post.as_shown() for line in choice.lines]
         start = origin + step * length
         yield Step(start, start + length, sum(each.copies for each in own), choice)
 
@@ -111,14 +111,9 @@ def _representatives(
     return list(found)
 
 
-def _objective(posts: Sequence[Candidate], sub_events: Sequence[str]) -> Objective:
-    """The posts that LexRank puts first, and a sub-event once before any twice."""
-    ranks = dict(
-        zip(posts, graphs.lexrank([each.terms for each in posts]) * len(posts), strict=True)
-    )
-    typical = sum(each.length for each in posts) / len(posts)
-    return Objective(
-        concepts=lambda post: post.terms.intersection(sub_events),
-        weights=dict.fromkeys(sub_events, 0.5),
-        reward=lambda post: ranks[post] * post.weight * post.length / typical,
-    )
+def _objective(posts: Sequence[Candidate]) -> Objective:
+    """The posts that LexRank puts first, but with their terms counted once, as they are alike."""
+    ranks = graphs.lexrank([each.terms for each in posts]) * len(posts)
+    central = dict(zip(posts, ranks.tolist(), strict=True))
+    objective = methods.weighted_coverage(posts)
+    return objective._replace(reward=lambda post: central[post] * objective.reward(post))

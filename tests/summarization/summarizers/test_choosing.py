@@ -111,13 +111,16 @@ def test_the_encoder_finds_rewordings_that_share_no_word_whatever_its_scale(shar
         ("Schools shut as the typhoon nears the isl…", True),
         ("Schools shut as typhoon nears: MANILA (AP) - The... http://t.co/a #news", True),
         ("Schools shut as the typhoon nears and ... via @ana", True),
+        ("iolent typhoon shuts schools", True),
+        ("schools shut as the typhoon nears", False),
         ("#flood http://t.co/a", True),
         ("Schools shut... the typhoon nears", False),
         ("Schools shut as the typhoon nears http://t.c…", False),
     ],
 )
 def test_what_is_a_fragment(text, fragment):
-    assert worth.is_fragment(*made(text)) == fragment
+    post, other = made(text, "Violent winds have shut the schools")
+    assert worth.fragments([post, other]) == ({post} if fragment else set())
 
 
 def test_a_fragment_appears_only_when_there_is_nothing_else_to_say():
@@ -126,3 +129,19 @@ def test_a_fragment_appears_only_when_there_is_nothing_else_to_say():
     )
     assert chosen(posts, 6) == [posts[1].text]
     assert chosen(posts[:1]) == [posts[0].text]
+
+
+def test_one_headline_in_many_wordings_does_not_crowd_out_the_rest():
+    spellings = [f"{a}{b}x" for a in "bcdfghjklmnp" for b in "bcdfghjklmnpqrstvwxz"]
+    headlines = [f"typhoon bears down on the northern coast {each}" for each in spellings]
+    posts = made(*headlines, "clinic roof leaks")
+    posts[-1].weight = 0.05
+    assert chosen(posts, 40)[1:] == ["clinic roof leaks"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Yay no school", "Roof is gone LOL", "Roof is gone 😂", "Roof\ue022 gone", r"Roof\xa0gone"],
+)
+def test_a_joking_or_garbled_post_loses_to_a_plain_one(text):
+    assert worth.plainness(text) < worth.plainness("HELP!! Has anyone seen my sister? 😭") == 1

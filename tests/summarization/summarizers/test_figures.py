@@ -35,14 +35,15 @@ def series(*texts):
 
 def test_a_total_may_fall_but_an_old_value_that_is_repeated_is_not_news():
     assert series("87 missing", "40 missing", "87 missing, so sad") == [[87, 40]]
-    assert series("At least 100 dead", "At least 21 dead") == [[100, 21]]
+    assert series("At least 24 dead", "At least 21 dead") == [[24, 21]]
 
 
 def test_a_round_floor_does_not_displace_a_higher_count():
     assert series("12 dead", "27 dead", "More than 20 dead") == [[12, 27]]
 
 
-def test_a_much_smaller_count_is_another_incident_unless_it_is_called_the_total():
+def test_a_much_smaller_count_is_another_total_unless_it_is_a_correction():
+    assert series("100 dead", "At least 17 dead", "Death toll hits 21") == [[17, 21]]
     assert series("312 injured", "23 people hurt in the clean-up", "388 injured") == [[312, 388]]
     assert series("312 injured", "Correction: 31 injured") == [[312, 31]]
 
