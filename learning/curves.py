@@ -67,7 +67,7 @@ def check_plot(path: Path) -> None:
         raise Problem(f"Can't write {path}: there is no folder {path.parent}.")
 
 
-def plot(curves: Means, file: IO[bytes], suffix: str, title: str = "") -> None:
+def plot(curves: Means, file: IO[bytes], suffix: str) -> None:
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(7, 4), layout="constrained")
@@ -78,7 +78,7 @@ def plot(curves: Means, file: IO[bytes], suffix: str, title: str = "") -> None:
         (line,) = axes.plot(labels, scores, dashes, marker=".", label=name)
         low, high = ([p["macro_f1"] + s * p["macro_f1_spread"] for p in curve] for s in (-1, 1))
         axes.fill_between(labels, low, high, color=line.get_color(), alpha=0.15, linewidth=0)
-    axes.set(xlabel="Labels", ylabel="Macro-F1 on the test posts", xlim=0, title=title)
+    axes.set(xlabel="Labels", ylabel="Macro-F1 on the test posts", xlim=0)
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(alpha=0.3)
     axes.legend(loc="lower right", frameon=False)

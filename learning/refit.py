@@ -45,7 +45,7 @@ def run(job: Job, report: Report) -> None:
     training.consider(project)
     assessment.consider(project)
     classes = project.active_classes()
-    if not classes or not project.tally.wordings:
+    if not classes or not _open(project.wordings.all()).exists():
         return
     report("Choosing the next posts", 0)
     try:
