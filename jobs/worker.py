@@ -9,9 +9,13 @@ from django.conf import settings
 from django.db import close_old_connections
 from django.utils import timezone
 from django.utils.module_loading import import_string
+from kombu.transport.sqlalchemy import Transport
 
 from jobs import runner, service
 from jobs.models import HEARTBEAT, Job, Worker
+
+# Not a transport option, as this transport hands those on to SQLAlchemy, which refuses it.
+Transport.polling_interval = 0.1
 
 app = Celery("tocsin", broker=settings.BROKER_URL, fixups=[])
 app.conf.update(
@@ -19,9 +23,6 @@ app.conf.update(
     task_ignore_result=True,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
-    broker_transport_options={"polling_interval": 0.1}
-    if settings.BROKER_URL.startswith("sqla+")
-    else {},
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
     worker_prefetch_multiplier=1,

@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 # People wait on the web server, then on the queue's next refit, and least on a training.
 NICENESS = {"bulk": 12, "train": 12}
 WEB_THREADS = 8
+LONGEST_PAUSE = 30  # seconds
 Children = dict[str, Callable[[], None]]
 
 
@@ -39,17 +40,23 @@ def supervise(children: Children) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     running: dict[str, BaseProcess] = {}
+    pause = 0.5
     try:
         while True:
             for name in children.keys() - running.keys():
                 running[name] = _start(name, children[name])
+            started = time.monotonic()
             ended = wait([process.sentinel for process in running.values()])
             for name, process in list(running.items()):
                 if process.sentinel in ended:
                     running.pop(name).join()
                     log.warning("The %s ended with code %s. Restarting.", name, process.exitcode)
                     runner.recover(process.pid)
-            time.sleep(1)
+            # A child that can't start at all must not take the processor from the others.
+            pause = (
+                min(2 * pause, LONGEST_PAUSE) if time.monotonic() - started < LONGEST_PAUSE else 1
+            )
+            time.sleep(pause)
     except KeyboardInterrupt:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
     finally:
