@@ -6,9 +6,9 @@ from unicodedata import normalize
 
 import regex
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 
-from annotation import settling
+from annotation import prepared, settling
 from annotation.models import PostClass, Project, Tally
 from annotation.schemes import Entry
 from jobs import service as jobs
@@ -35,8 +35,7 @@ def informs(name: str) -> bool:
 
 def by_name(project: Project) -> dict[str, PostClass]:
     """Classes by `name_key`. The name of a merged class leads to the one that took it over."""
-    classes = project.classes.select_related("merged_into")
-    return {name_key(each.name): each.merged_into or each for each in classes}
+    return {name_key(each.name): today for each, today in _with_successors(project)}
 
 
 def named(project: Project, names: Iterable[str]) -> list[PostClass]:
@@ -52,8 +51,7 @@ def named(project: Project, names: Iterable[str]) -> list[PostClass]:
 
 def names(project: Project) -> dict[int, str]:
     """The name for each class id, now that some may have been merged."""
-    classes = project.classes.select_related("merged_into")
-    return {each.pk: (each.merged_into or each).name for each in classes}
+    return {each.pk: today.name for each, today in _with_successors(project)}
 
 
 @transaction.atomic
@@ -124,6 +122,17 @@ def merge(source: PostClass, target: PostClass) -> None:
     source.save()
     settling.settle(project, wording_ids)
     _changed_what_models_learn(source)
+
+
+def _with_successors(project: Project) -> list[tuple[PostClass, PostClass]]:
+    """Each class with the one that it was merged into, or else with itself."""
+    by_id = {each.pk: each for each in _all(project)}
+    return [(each, by_id[each.merged_into_id or each.pk]) for each in by_id.values()]
+
+
+@prepared.rows
+def _all(project: Project) -> QuerySet[PostClass]:
+    return PostClass.objects.filter(project=project)
 
 
 def _changed_what_models_learn(post_class: PostClass) -> None:

@@ -1,7 +1,7 @@
 """Hands the queue's posts to people, so that no opinion is asked for twice."""
 
 import itertools
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal
 
@@ -96,10 +96,7 @@ def _card(project: Project, ahead: int, item: QueueItem) -> Card:
     """`ahead` is how many posts this person will answer first, each maybe with a rationale."""
     spent = project.rationale_count is not None and queue.budget(project).left <= ahead
     wants_rationale = item.wants_rationale and not spent
-    suggested = suggestion(project, item)
-    if suggested and not wants_rationale:
-        suggested = replace(suggested, rationale=None)
-    return Card(item.post, item.reason, wants_rationale, suggested)
+    return Card(item.post, item.reason, wants_rationale, suggestion(project, item))
 
 
 def _answered_by(user: User, wording: str) -> Exists:

@@ -3,8 +3,8 @@
 Building a query takes Django some ten times as long as the database takes to answer it, and
 "save and next" has twenty. A decorated function runs once, on stand-ins for its arguments, so it
 may use them only as values in its query. They are numbers, strings, times, UUIDs, model instances
-(for their keys), or lists of those, and never None. Look for a key in a list with `In(F(...), ids)`,
-as `__in` on a relation takes plain values only.
+(for their keys), or lists of those, and never None. Look for a key in a list with
+`In(F(...), ids)`, as `__in` on a relation takes plain values only.
 """
 
 from collections.abc import Callable, Sequence

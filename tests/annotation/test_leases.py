@@ -149,10 +149,7 @@ def test_suggestions_can_be_turned_off(project, posts, first):
 
 def test_posts_in_hand_ask_for_no_more_rationales_than_are_left(project, posts, first):
     projects.change(project, rationale_count=2)
-    rank(project, posts, wants_rationale=True, suggestion=suggestion(project))
+    rank(project, posts, wants_rationale=True)
     answer(first, posts[5], spans=[(0, 6)])
     cards = leases.take(first, 2).cards
-    assert [(card.wants_rationale, card.suggested_spans) for card in cards] == [
-        (True, [(0, 6)]),
-        (False, None),
-    ]
+    assert [card.wants_rationale for card in cards] == [True, False]
