@@ -7,7 +7,7 @@ from django.views.decorators.cache import never_cache
 from annotation.models import Member, Role
 from frontend.pages import PageRequest, project_page
 from jobs import service as jobs
-from learning import serving
+from learning import assessment, serving
 
 DIGITS = "1234567890"
 
@@ -21,6 +21,7 @@ def screen(request: PageRequest, member: Member) -> HttpResponse:
     context = {
         "keyed_classes": list(zip(class_keys(len(classes)), classes, strict=True)),
         "version": serving.live_version(project),
+        "assessed": assessment.latest(project),
         "no_worker": "quick" in jobs.unserved_queues(),
     }
     return render(request, "frontend/annotate.html", context)

@@ -25,7 +25,7 @@ def page(project, first, visit):
 
 def test_one_key_accepts_a_suggestion(page):
     assert (painted(page, "suggested"), painted(page)) == (["Bridge", "collapsed"], [])
-    expect(page.locator("#sheet")).to_contain_text("Suggested by fac-bert v3: Damage, 62% sure")
+    expect(page.locator("#sheet")).to_contain_text("Damage suggested by fac-bert v3, 62% sure")
     expect(page.locator("#sheet")).to_contain_text("Hard to call.")
     read_then_press(page, "Enter")
     assert saved(page) == [(POSTS[0], ["damage"], [[0, 16]])]
@@ -59,6 +59,16 @@ def test_suggested_words_are_not_saved_for_another_class(page):
     expect(page.locator("#ask")).to_have_text("Mark the words that show the class.")
 
 
+def test_words_that_were_not_asked_for_are_shown_but_saved_only_if_adopted(project, first, visit):
+    queued(project, *POSTS, suggest="damage", words=(0, 1))
+    page = visit(first, "annotate")
+    shows(page, POSTS[0])
+    assert painted(page, "suggested") == ["Bridge", "collapsed"]
+    read_then_press(page, "Enter")
+    press(page, "a", "Enter")
+    assert [spans for _, _, spans in saved(page)] == [None, [[0, 11]]]
+
+
 def test_an_exempt_class_is_not_asked_for_a_rationale(page):
     press(page, "3", "Enter")
     assert saved(page) == [(POSTS[0], ["irrelevant"], None)]
@@ -73,9 +83,8 @@ def test_enter_saves_after_a_click_on_a_class(page):
 def test_hammering_enter_saves_one_post(page):
     press(page, "1")
     page.evaluate("""() => {
-        for (const _ of [1, 2, 3]) {
-            document.body.dispatchEvent(new KeyboardEvent("keydown", {key: "Enter", bubbles: true}));
-        }
+        const enter = () => new KeyboardEvent("keydown", {key: "Enter", bubbles: true});
+        for (const _ of [1, 2, 3]) document.body.dispatchEvent(enter());
     }""")
     assert len(saved(page)) == 1
     shows(page, POSTS[1])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.browser.desk import press, queued, read_then_press, saved, shows
+from tests.browser.desk import press, queued, saved, shows
 from tests.browser.words import drag, middle, painted, swipe, word
 
 SHORT = "Bridge collapsed near Beira, two trucks lost"
@@ -140,7 +140,7 @@ def test_a_rationale_that_was_not_given_is_unknown_rather_than_empty(opened):
     drag(page, "two", "lost")
     press(page, "x", "1", "Enter")
     assert "save again" in page.locator("#ask").inner_text()
-    read_then_press(page, "Enter")
+    press(page, "Enter")
     assert saved(page) == [(SHORT, ["damage"], None)]
 
 

@@ -51,8 +51,10 @@ export function save() {
   if (!sheet || bounced()) return;
   const answer = answerOf(sheet, classes);
   if (!answer.classes.length) urging = "Choose a class first, or skip the post.";
-  else if (answer.asked && !answer.spans && urging !== NO_RATIONALE) urging = NO_RATIONALE;
-  else {
+  else if (answer.asked && !answer.spans && urging !== NO_RATIONALE) {
+    urging = NO_RATIONALE;
+    pressedAt = -Infinity; // the second press may follow at once, as it is for the same post
+  } else {
     // From here on it is the person's answer, whatever becomes of the suggestion.
     amend(sheet, { classes: answer.classes.map(({ id }) => id), spans: answer.spans ?? [] });
     finish(sheet, false);
@@ -166,8 +168,8 @@ function post(kind, sheet, fields) {
 function receive({ posts, state, progress }) {
   const [first] = desk.ahead;
   const ours = (/** @type {string} */ id) => outbox.answers(id) || posts.some((card) => card.id === id);
-  if (first && !ours(first.card.id) && !outbox.unsent.length) {
-    note = "This post was answered in another tab, or has gone to someone else. Saving it still counts.";
+  if (first && !ours(first.card.id) && !outbox.unsent.length && !desk.revisit) {
+    note = "This post was answered in another tab, or is no longer held for you. Saving it still counts.";
   }
   desk.deal(posts.filter(({ id }) => !outbox.answers(id)));
   end = state === "ready" ? "loading" : state;

@@ -68,10 +68,12 @@ export function answerOf(sheet, { all }) {
   const { classes: ids, spans, declined } = draftOf(sheet);
   const suggestedClasses = all.filter(({ name }) => suggestion?.labels.includes(name));
   const classes = ids ? all.filter(({ id }) => ids.includes(id)) : suggestedClasses;
-  const asked = wants_rationale && (!classes.length || classes.some((each) => each.needsRationale));
+  const needy = classes.filter(({ needsRationale }) => needsRationale);
+  const asked = wants_rationale && (!classes.length || needy.length > 0);
   // The suggested words are evidence for the suggested class, and for no other.
-  const standing = asked && !declined && classes.some((each) => suggestedClasses.includes(each));
+  const standing = !declined && needy.some((each) => suggestedClasses.includes(each));
   const suggestedSpans = (standing && suggestion?.rationales) || [];
-  const given = spans.length ? spans : suggestedSpans;
+  // Where no rationale is asked for, nobody has checked the model's, so it is only shown.
+  const given = spans.length || !asked ? spans : suggestedSpans;
   return { classes, suggestedClasses, suggestedSpans, spans: given.length ? given : null, asked };
 }

@@ -42,25 +42,28 @@ export function drawSheet(sheet, { revisit, behind }, classes, marking, urging) 
   marking.suggest(answer.suggestedSpans);
 
   const earlier = revisit && `${sheet.skipped ? "Skipped" : "Saved"} earlier, ${behind.length - revisit.index} back`;
-  write(element("reason"), earlier ?? reason);
-  element("reason").className = earlier ? "badge warning" : "";
+  write(element("earlier"), earlier ?? "");
+  element("earlier").hidden = !earlier;
+  write(element("reason"), `Why this post: ${reason}`);
   write(element("ask"), urging || request(answer, draft.spans.length > 0, classes.multiLabel));
   element("ask").className = urging ? "urged" : answer.asked && !answer.spans ? "wanted" : "";
 
   const titles = answer.suggestedClasses.map(({ button }) => button.lastElementChild?.textContent);
   const sure = suggestion?.confidence ? `, ${Math.round(suggestion.confidence * 100)}% sure` : "";
-  write(element("suggested-by"), titles.length ? `Suggested by ${suggestion?.by}: ${titles.join(", ")}${sure}.` : "");
+  write(element("suggested-classes"), titles.join(", "));
+  write(element("suggested-by"), titles.length ? `suggested by ${suggestion?.by}${sure}` : "");
   write(element("save-name"), titles.length && !draft.classes && !draft.spans.length ? "Accept" : "Save");
   button("adopt").hidden = !answer.suggestedSpans.length || draft.spans.length > 0;
   button("clear").hidden = !answer.spans;
 }
 
 /** @param {Answer} answer @param {boolean} marked @param {boolean} multiLabel */
-function request({ classes, spans, asked }, marked, multiLabel) {
+function request({ classes, spans, suggestedSpans, asked }, marked, multiLabel) {
   const choose = multiLabel ? "Choose every class that fits" : "Choose a class";
   if (marked) return classes.length ? "The words you marked are saved with the class." : `${choose}.`;
   if (spans) return "Accept the dashed words, or mark your own.";
   if (asked) return classes.length ? "Mark the words that show the class." : `${choose}, and mark the words that show it.`;
+  if (suggestedSpans.length) return "The class is enough here. The dashed words show why it is suggested.";
   return classes.length ? "The class is enough here: no words to mark." : `${choose}. No words to mark here.`;
 }
 
