@@ -9,7 +9,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -36,6 +36,14 @@ class Annotator(Protocol):
 
     def begin(self) -> str: ...
     def save_and_next(self, post: str, label: str) -> str: ...
+
+
+@dataclass
+class Peer:
+    tool: str
+    database: str
+    venv: Path
+    stack: ExitStack = field(default_factory=ExitStack)  # stops it
 
 
 @dataclass
@@ -88,7 +96,8 @@ def annotate(
             start = time.perf_counter()
             post = person.save_and_next(post, draw.choice(classes))
             into.milliseconds.append(1000 * (time.perf_counter() - start))
-        except (requests.RequestException, LookupError):
+        except (requests.RequestException, LookupError) as error:
+            print(f"{into.tool}: {error}", file=sys.stderr)
             if post:
                 into.shown.remove(post)  # it may fairly be shown again
             into.failed, post = into.failed + 1, None
@@ -109,38 +118,55 @@ def measure(
         yield timing
 
 
-def recruit(join: Callable[[], Annotator]) -> list[Annotator]:
-    return [join() for _ in range(max(TEAMS))]
+def place(stack: ExitStack, database: str) -> tuple[Path, str]:
+    """A scratch folder, and the URL of a new cluster if the data goes in PostgreSQL."""
+    folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="annotating-")))
+    return folder, stack.enter_context(services.postgres()) if database == "PostgreSQL" else ""
 
 
-def run(
-    tool: str, database: str, posts: Sequence[Post], options: argparse.Namespace
-) -> list[Timing]:
-    classes = sorted({post["label"] for post in posts if "label" in post})
-    timed = partial(measure, tool, database, classes=classes, seconds=options.seconds)
+def start_peer(peer: Peer, posts: Sequence[Post]) -> list[Annotator]:
+    folder, url = place(peer.stack, peer.database)
+    if peer.tool == "Potato":
+        site = peer.stack.enter_context(potato.running(peer.venv, folder, posts, names(posts)))
+        return [potato.Annotator(site) for _ in range(max(TEAMS))]
+    site = peer.stack.enter_context(label_studio.running(peer.venv, folder, url))
+    project = label_studio.rank_by_uncertainty(site, posts, names(posts))
+    return [label_studio.Annotator(site, project) for _ in range(max(TEAMS))]
+
+
+def time_peers(peers: Sequence[Peer], posts: Sequence[Post], seconds: float) -> Iterator[Timing]:
+    """They load side by side, which takes minutes. Each then idles until its turn."""
+    with ExitStack() as all_of_them:
+        for peer in peers:
+            all_of_them.push(peer.stack)
+        with ThreadPoolExecutor() as threads:
+            teams = list(threads.map(partial(start_peer, posts=posts), peers))
+        for peer, team in zip(peers, teams, strict=True):
+            yield from measure(peer.tool, peer.database, team, names(posts), seconds)
+            peer.stack.close()
+
+
+def time_tocsin(database: str, posts: Sequence[Post], seconds: float) -> Iterator[Timing]:
     with ExitStack() as stack:
-        enter = stack.enter_context
-        folder = Path(enter(tempfile.TemporaryDirectory(prefix="annotating-")))
-        url = enter(services.postgres()) if database == "PostgreSQL" else ""
-        if tool == "Potato":
-            site = enter(potato.running(options.potato, folder, posts, classes))
-            return list(timed(recruit(partial(potato.Annotator, site))))
-        if tool == "Label Studio":
-            site = enter(label_studio.running(options.label_studio, folder, url))
-            project = label_studio.rank_by_uncertainty(site, posts, classes)
-            return list(timed(recruit(partial(label_studio.Annotator, site, project))))
-
-        manager = enter(ours.running(folder, posts, url))
+        folder, url = place(stack, database)
+        manager = stack.enter_context(ours.running(folder, posts, url))
         team = [ours.Annotator(manager) for _ in range(max(TEAMS))]
         job = ours.retrain(manager)
-        before = ours.trained_share(manager, job)
-        timings = list(timed(team))
-        if ours.trained_share(manager, job) <= before:
+        labels, trained = ours.labels(manager), ours.trained_share(manager, job)
+        timings = list(measure("Tocsin", database, team, names(posts), seconds))
+        if ours.trained_share(manager, job) <= trained:
             raise SystemExit("Tocsin was not training while it was timed.")
+        saves = WARM_UP + sum(len(each.milliseconds) for each in timings)
+        if ours.labels(manager) != labels + saves:
+            raise SystemExit("Tocsin does not have exactly the labels that it acknowledged.")
         reasons = [reason for person in team for reason in person.reasons]
         unranked = reasons.count("Picked at random.") / len(reasons)
-        print(f"On {database}, {unranked:.0%} of Tocsin's posts were not ranked by the model.")
-        return timings
+        print(f"On {database}, {unranked:.0%} of Tocsin's posts came from its random reserve.")
+        yield from timings
+
+
+def names(posts: Sequence[Post]) -> list[str]:
+    return sorted({post["label"] for post in posts if "label" in post})
 
 
 def report(timings: Sequence[Timing]) -> None:
@@ -165,11 +191,12 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=15, help="for each row of the table")
     options = parser.parse_args()
     databases = ["SQLite", "PostgreSQL"] if services.postgres_programs() else ["SQLite"]
-    runs = [("Tocsin", database) for database in databases]
-    runs += [("Label Studio", database) for database in databases if options.label_studio]
-    runs += [("Potato", "files")] if options.potato else []
+    peers = [Peer("Potato", "files", options.potato)] if options.potato else []
+    if options.label_studio:
+        peers += [Peer("Label Studio", each, options.label_studio) for each in databases]
     posts = pool(options.data, options.posts)
-    report([timing for tool, database in runs for timing in run(tool, database, posts, options)])
+    timings = [each for name in databases for each in time_tocsin(name, posts, options.seconds)]
+    report([*timings, *time_peers(peers, posts, options.seconds)])
 
 
 if __name__ == "__main__":

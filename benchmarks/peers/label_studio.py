@@ -1,4 +1,4 @@
-"""Label Studio as `pip install label-studio` gives it, driven through the API that its pages use."""
+"""Label Studio as `pip install label-studio` gives it, driven through its API."""
 
 import random
 import secrets

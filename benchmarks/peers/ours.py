@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.datasets import Post
-from benchmarks.peers.processes import PATIENCE, Browser
+from benchmarks.peers.processes import Browser
 from tests.installation import Installation
 from tests.services import until
 
@@ -41,8 +41,12 @@ def retrain(manager: Browser) -> int:
         refitted = any(each["kind"] == "refit" and each["state"] == "done" for each in jobs)
         return refitted and trained_share(manager, job) > 0
 
-    until(at_work, PATIENCE)
+    until(at_work)
     return job
+
+
+def labels(manager: Browser) -> int:
+    return manager.get(API).json()["counts"]["labels"]
 
 
 def trained_share(manager: Browser, job: int) -> float:

@@ -1,4 +1,4 @@
-"""Potato as `pip install potato-annotation` gives it, driven by the requests that its page makes."""
+"""Potato as `pip install potato-annotation` gives it, driven as its page drives it."""
 
 import json
 import re
