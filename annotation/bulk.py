@@ -25,8 +25,20 @@ def insert(model: type[models.Model], names: Sequence[str], rows: Sequence[Seque
 
 
 def among(values: Iterable[int] | Iterable[str]) -> RawSQL | list[Any]:
-    """The right side of an `__in`. SQLite takes it as one parameter, which is many times quicker."""
+    """The right side of an `__in`. SQLite takes it as one parameter, which is far quicker."""
     listed = list(values)
     if listed and connection.vendor == "sqlite":
         return RawSQL("SELECT value FROM json_each(%s)", [orjson.dumps(listed).decode()])
     return listed
+
+
+def update(model: type[models.Model], names: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    """As `insert`, with each row's id after its values."""
+    if not rows:
+        return
+    quote = connection.ops.quote_name
+    changes = ", ".join(f"{quote(name)} = %s" for name in names)
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            f"UPDATE {quote(model._meta.db_table)} SET {changes} WHERE id = %s", rows
+        )

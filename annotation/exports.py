@@ -1,14 +1,16 @@
 """Exporting a project's posts, a page at a time, in any format that can be written."""
 
+from array import array
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import orjson
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
-from annotation import classes, exported_answers, pseudonyms
+from annotation import bulk, classes, exported_answers, pseudonyms
 from annotation.formats import FORMATS, WRITABLE
 from annotation.models import Post, Project
 from annotation.records import Fields, Record
@@ -71,7 +73,7 @@ class Export:
         choices, done = self.choices, 0
         split = "wording__split" if self.format.needs_splits else "split"
         for page in self._pages("wording", *_FIELDS, split):
-            self.progress("Exporting", done / max(self.project.tally.posts, 1))
+            self.progress("Exporting", done / len(self._ids))
             done += len(page)
             for record in self._records(page):
                 if choices.pseudonymise:
@@ -85,22 +87,24 @@ class Export:
         if not (self.choices.ids_only or self.choices.pseudonymise):
             yield from (orjson.loads(row[-1]) for page in self._pages() for row in page)
 
+    @cached_property
+    def _ids(self) -> "array[int]":
+        """Found once, as a filter may be slow, at eight bytes a post."""
+        return array("q", self.selected.order_by("pk").values_list("pk", flat=True).iterator())
+
     def _pages(self, *fields: str) -> Iterator[list[tuple[Any, ...]]]:
         """Rows of the id, the fields and the metadata. No query stays open between pages."""
-        rows = self.selected.order_by("pk").values_list(
-            "pk", *fields, Cast("metadata", TextField())
-        )
-        last = 0
-        while page := list(rows.filter(pk__gt=last)[:PAGE]):
-            yield page
-            last = page[-1][0]
+        rows = Post.objects.order_by("pk").values_list("pk", *fields, Cast("metadata", TextField()))
+        for start in range(0, len(self._ids), PAGE):
+            yield list(rows.filter(pk__in=bulk.among(self._ids[start : start + PAGE])))
 
     def _records(self, page: list[tuple[Any, ...]]) -> list[Record]:
-        records = [Record(*row[2:-1], orjson.loads(row[-1])) for row in page]  # type: ignore
+        records = [Record(*row[2:-1]) for row in page]
         keys = [(row[0], row[1], row[3]) for row in page]
         find = exported_answers.own if self.choices.each_annotator else exported_answers.settled
-        for record, answers in zip(records, find(self.project, keys, self.names), strict=True):
-            record.answers = answers
+        found = find(self.project, keys, self.names)
+        for record, row, answers in zip(records, page, found, strict=True):
+            record.metadata, record.answers = orjson.loads(row[-1]), answers
         if self.predict:
             for record, made in zip(records, self.predict([key[1:] for key in keys]), strict=True):
                 record.prediction = made

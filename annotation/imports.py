@@ -159,7 +159,7 @@ def _begin(
         survey.report.note(NOW_MULTI_LABEL)
     known = classes.by_name(project)
     new = [name for key, name in survey.classes.items() if key not in known]
-    if len(known) + len(new) > classes.MOST_CLASSES:
+    if len(project.active_classes()) + len(new) > classes.MOST_CLASSES:
         raise Problem(
             f"{reader.name} would bring the project over {classes.MOST_CLASSES} classes "
             f"({', '.join(new[:3])}, …). Is the label in another column (--column label=NAME)?"
@@ -178,11 +178,8 @@ def _begin(
         source = unfinished.first() or Import(project=project, name=reader.name[:255])
         source.options = asdict(reader.options)
     survey.report.new_classes = source.report.get("new_classes", []) + new
-    source.digest, source.state, source.report = (
-        reader.digest,
-        State.STORING,
-        survey.report.as_json(),
-    )
+    source.digest, source.state = reader.digest, State.STORING
+    source.report = survey.report.as_json()
     source.save()
     return source
 

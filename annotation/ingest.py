@@ -14,12 +14,14 @@ from annotation.reading.report import Report
 from annotation.records import Record
 
 OTHER_TEXT = (
-    "These ids were already there with another text. The stored text stays; it gains the file's "
-    "class, but not its rationale. If they are other posts, undo this and import with no id column."
+    "These ids were already there with another text. The stored text stays, and no rationale "
+    "is put on it. If they are other posts, undo this and import with no id column."
 )
 
 _DESCRIBING = ("created_at", "author", "repost_of_author", "language")
-_POST = ("external_id", "text", *_DESCRIBING, "split", "metadata", "wording_id")
+_DETAILS = (*_DESCRIBING, "split", "metadata")
+_POST = ("external_id", "text", *_DETAILS, "wording_id", "project_id", "source_id")
+_WORDING = ("project_id", "digest", "joined_tokens", "split", "split_given")
 _PRECEDENCE = {"": -1} | {split: rank for rank, split in enumerate(Split.values)}
 
 
@@ -43,8 +45,11 @@ def store(
             if record.id not in known:
                 new.setdefault(record.id, record)
         wordings = _wordings(project, new.values(), tokens, digests)
-        rows = [(*_row(each), wordings[digests[each.text]], *owners) for each in new.values()]
-        bulk.insert(Post, (*_POST, "project_id", "source_id"), rows)
+        rows = [
+            (each.id, each.text, *_details(each), wordings[digests[each.text]], *owners)
+            for each in new.values()
+        ]
+        bulk.insert(Post, _POST, rows)
         _count(project, posts=len(new))
         report.added += len(new)
         report.already_there += len(records) - len(new)
@@ -65,10 +70,8 @@ def _find(project: Project, ids: Collection[str], known: bool) -> dict[str, Stor
     return {id: Stored(pk, wording_id, text, known) for id, pk, wording_id, text in rows}
 
 
-def _row(record: Record) -> tuple[Any, ...]:
+def _details(record: Record) -> tuple[Any, ...]:
     return (
-        record.id,
-        record.text,
         connection.ops.adapt_datetimefield_value(record.created_at),
         record.author,
         record.repost_of_author,
@@ -89,26 +92,20 @@ def _wordings(
         texts[digest] = record.text
         if record.split:
             splits[digest] = max(splits.get(digest, ""), record.split, key=_PRECEDENCE.__getitem__)
-    ids = dict(project.wordings.filter(digest__in=bulk.among(texts)).values_list("digest", "pk"))
-    _give_splits(
-        project, [(ids[digest], split) for digest, split in splits.items() if digest in ids]
-    )
+    ids = _wording_ids(project, texts)
+    _give_splits(project, [(ids[each], split) for each, split in splits.items() if each in ids])
     missing = [digest for digest in texts if digest not in ids]
-    rows = [
-        (
-            project.pk,
-            each,
-            tokens[texts[each]],
-            splits.get(each) or draws.split(project, each),
-            each in splits,
-        )
-        for each in missing
-    ]
-    bulk.insert(Wording, ("project_id", "digest", "joined_tokens", "split", "split_given"), rows)
+    rows = []
+    for digest in missing:
+        split = splits.get(digest) or draws.split(project, digest)
+        rows.append((project.pk, digest, tokens[texts[digest]], split, digest in splits))
+    bulk.insert(Wording, _WORDING, rows)
     _count(project, wordings=len(rows))
-    return ids | dict(
-        project.wordings.filter(digest__in=bulk.among(missing)).values_list("digest", "pk")
-    )
+    return ids | _wording_ids(project, missing)
+
+
+def _wording_ids(project: Project, digests: Iterable[int]) -> dict[int, int]:
+    return dict(project.wordings.filter(digest__in=bulk.among(digests)).values_list("digest", "pk"))
 
 
 def _give_splits(project: Project, given: Sequence[tuple[int, str]]) -> None:
@@ -126,11 +123,9 @@ def _complete(
     project: Project, records: Sequence[Record], posts: dict[str, Stored], report: Report
 ) -> None:
     """Known posts gain the details that they lack, and the split that the file gives."""
-    fields = (*_DESCRIBING, "split", "metadata")
-    rows = Post.objects.filter(pk__in=bulk.among(posts[each.id].pk for each in records)).values(
-        "pk", *fields
-    )
-    stored = {row.pop("pk"): row for row in rows}
+    rows = Post.objects.filter(pk__in=bulk.among(posts[each.id].pk for each in records))
+    stored = {row.pop("pk"): row for row in rows.values("pk", *_DETAILS)}
+    changed = {}
     for record in records:
         post = posts[record.id]
         if post.text != record.text:
@@ -139,9 +134,9 @@ def _complete(
         new = {name: old[name] or getattr(record, name) for name in _DESCRIBING}
         new["split"] = max(old["split"], record.split, key=_PRECEDENCE.__getitem__)
         new["metadata"] = record.metadata | old["metadata"]
-        if changes := {name: value for name, value in new.items() if value != old[name]}:
-            Post.objects.filter(pk=post.pk).update(**changes)
-            old.update(changes)
+        if new != old:
+            stored[post.pk], changed[post.pk] = new, Record(record.id, post.text, **new)
+    bulk.update(Post, _DETAILS, [(*_details(each), pk) for pk, each in changed.items()])
     _give_splits(project, [(posts[each.id].wording_id, each.split) for each in records])
 
 

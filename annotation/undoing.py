@@ -1,9 +1,12 @@
 """Takes out what an import added, in short transactions. People's own work is never lost."""
 
-from collections.abc import Collection
+import time
+from collections.abc import Callable, Collection, Iterator
+from itertools import accumulate, chain
+from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, F, Max, OuterRef
+from django.db.models import Exists, F, Max, OuterRef, QuerySet
 
 from annotation import classes, draws, settling
 from annotation.models import Annotation, Flag, Import, Post, Project, Split, Tally, Wording
@@ -12,6 +15,7 @@ from jobs.problem import Problem
 from jobs.runner import Report, silent
 
 BATCH = 1000
+PAUSE = 0.05  # seconds: SQLite has no queue for its lock, so annotators need a gap to take it
 
 
 def check(source: Import) -> None:
@@ -26,33 +30,40 @@ def take_out(source: Import, progress: Report = silent) -> None:
     project = source.project
     source.state = Import.State.UNDOING
     source.save(update_fields=["state"])
-    wanted = Exists(Annotation.objects.filter(post=OuterRef("pk"))) | Exists(
-        Flag.objects.filter(post=OuterRef("pk"))
+    annotated = Exists(Annotation.objects.filter(post=OuterRef("pk")))
+    flagged = Exists(Flag.objects.filter(post=OuterRef("pk")))
+    total = source.annotations.count() + source.posts.count()
+    removals = chain(
+        _in_batches(project, source.annotations.all(), _remove_annotations),
+        _in_batches(project, source.posts.filter(~annotated, ~flagged), _remove_posts),
     )
-    total, done = source.annotations.count() + source.posts.count(), 0
     try:
-        for rows, remove in (
-            (source.annotations.all(), _remove_annotations),
-            (source.posts.filter(~wanted), _remove_posts),
-        ):
-            last = 0
-            while True:
-                progress(f"Undoing {source}", done / max(total, 1))
-                with transaction.atomic():
-                    settling.lock(project)
-                    ids = list(
-                        rows.filter(pk__gt=last).order_by("pk").values_list("pk", flat=True)[:BATCH]
-                    )
-                    if not ids:
-                        break
-                    remove(project, ids)
-                last, done = ids[-1], done + len(ids)
+        for done in accumulate(removals):
+            progress(f"Undoing {source}", done / total)
         _retire_classes(project, source.report.get("new_classes", []))
         source.state, source.report["kept"] = Import.State.UNDONE, source.posts.count()
         source.save(update_fields=["state", "report"])
         source.file.delete()
     finally:
         jobs.announce("posts changed", project.pk)
+
+
+def _in_batches(
+    project: Project, rows: QuerySet[Any], remove: Callable[[Project, Collection[int]], None]
+) -> Iterator[int]:
+    """Yields how many rows each transaction removed."""
+    last = 0
+    while True:
+        with transaction.atomic():
+            settling.lock(project)
+            ids = list(rows.filter(pk__gt=last).order_by("pk").values_list("pk", flat=True)[:BATCH])
+            if not ids:
+                return
+            remove(project, ids)
+        last = ids[-1]
+        yield len(ids)
+        if len(ids) == BATCH:
+            time.sleep(PAUSE)
 
 
 def _remove_annotations(project: Project, ids: Collection[int]) -> None:

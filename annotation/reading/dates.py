@@ -9,10 +9,11 @@ from dateutil import parser
 from annotation.reading.options import DAY_FIRST, MONTH_FIRST
 from jobs.problem import Problem
 
-_DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d\d?)([./-]) ?(\d\d?)\2 ?\d\d")
+_DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d\d?)([./ -]) ?(\d\d?)\2 ?\d\d")
 _COUNT = re.compile(r"\d{5}(\.\d+)?|\d{9,10}(\.\d+)?|1\d{12}(\.0)?|\d{16}|\d{19}")
 _UNKNOWN = {"", "-", "n/a", "na", "nan", "nat", "none", "null", "unknown"}
 _SPREADSHEET_DAY_ZERO = datetime(1899, 12, 30)  # noqa: DTZ001
+_LONGEST = 200
 _NO_YEAR = datetime(4, 1, 1)  # noqa: DTZ001
 # Abbreviations that mean one thing. IST, CST, BST and PST each mean several.
 _HOURS = {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PDT": -7, "CET": 1, "CEST": 2}
@@ -30,7 +31,7 @@ class Dates:
         if value is None or text.lower() in _UNKNOWN:
             return None
         try:
-            moment = self._parse(text)
+            moment = self._parse(text[:_LONGEST])
             if moment.year < 1900:
                 raise ValueError
             if moment.tzinfo is None:

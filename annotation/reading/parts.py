@@ -13,7 +13,7 @@ from annotation.formats.format import MISSHAPEN, Format, Layout
 from annotation.reading import columns, json_values, tables
 from annotation.reading.options import Options
 from annotation.reading.sources import Row, Source
-from annotation.records import Fields
+from annotation.records import ANSWER_FIELDS, Fields
 
 SAMPLE_ROWS = 200
 _SAMPLE_BYTES = 2_000_000
@@ -86,6 +86,10 @@ def of(source: Source, options: Options) -> list[Part]:
         part.columns = list({key: None for post in posts for key in post if key not in nested})
         part.columns = part.columns if posts else ["text"]  # each row's own fault says more
         part.found, part.given = columns.guess(part.columns, options.columns), options.columns
+        if part.found.get("text") == "text":  # as in Tocsin's own, whose other fields are metadata
+            for name in set(ANSWER_FIELDS) - part.given.keys():
+                if columns.key(part.found.get(name, name)) != columns.key(name):
+                    del part.found[name]
     return [part]
 
 

@@ -1,6 +1,7 @@
 """Reads a file of any format into checked records."""
 
 import hashlib
+import os
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -49,8 +50,8 @@ class Reader:
     def __init__(
         self, path: Path, options: Options | None = None, name: str = "", as_given: bool = False
     ) -> None:
-        self.path, self.options, self.name = path, options or Options(), name or path.name
-        self.as_given = as_given
+        self.path, self.options, self.as_given = path, options or Options(), as_given
+        self.name = name or os.fsencode(path.name).decode(errors="replace")
         self.parts: list[parts.Part] = []
         self._passed_over: list[str] = []
         self._kept: list[list[Record]] | None = None

@@ -36,7 +36,9 @@ class Report:
     def refuse(self, where: str, cause: str) -> None:
         self.refused += 1
         if len(self.refusals) < MOST_REFUSALS:
-            self.refusals.append({"where": where, "cause": cause})
+            # A cause may quote a character that can't be stored.
+            printable = "".join(each if each.isprintable() else "\ufffd" for each in cause)
+            self.refusals.append({"where": where, "cause": printable})
 
     def as_json(self) -> dict[str, Any]:
         notes = [{"message": message, **asdict(note)} for message, note in self.notes.items()]

@@ -18,7 +18,10 @@ def finish_the_job():
     runner.run(Job.objects.get(kind="import", state="queued").pk)
 
 
-def test_upload_correct_the_columns_import_export_and_undo(visit, manager, project, accessible):
+def test_upload_correct_the_columns_import_export_and_undo(
+    visit, manager, project, accessible, expect_errors
+):
+    expect_errors("htmx:(afterRequest|sendAbort)")  # a newer preview takes an older one's place
     page = visit(manager, "files")
     accessible(page)
     file = {"name": "day 1.csv", "mimeType": "text/csv", "buffer": CSV.encode()}

@@ -105,3 +105,10 @@ def test_reading_without_storing_keeps_every_row_in_order(file):
     rows = [{"id": "1", "text": "b"}, {"id": "2", "text": ""}, {"id": "1", "text": "a"}]
     records = reader.read(file("a.jsonl", rows))
     assert [{"id": each.id, "text": each.text} for each in records] == rows
+
+
+def test_other_fields_beside_text_are_metadata_and_never_guessed_to_be_labels(read, file):
+    row = {"id": "1", "text": "Bridge down", "category": "news"}
+    path = file("a.jsonl", [row])
+    assert read(path) == [row]
+    assert read(path, columns={"label": "category"})[0]["label"] == "news"
