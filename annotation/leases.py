@@ -17,7 +17,7 @@ from jobs import service as jobs
 
 LEASE = timedelta(minutes=10)
 RENEWED_AFTER = timedelta(minutes=1)  # and no sooner, which spares most saves three writes
-RANDOM_BATCH = 10
+RANDOM_BATCH = 30
 
 
 @dataclass(frozen=True)

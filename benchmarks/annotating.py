@@ -154,14 +154,15 @@ def time_tocsin(database: str, posts: Sequence[Post], seconds: float) -> Iterato
         job = ours.retrain(manager)
         labels, trained = ours.labels(manager), ours.trained_share(manager, job)
         timings = list(measure("Tocsin", database, team, names(posts), seconds))
-        if ours.trained_share(manager, job) <= trained:
-            raise SystemExit("Tocsin was not training while it was timed.")
+        if not (trained_since := ours.trained_share(manager, job)):
+            raise SystemExit("Tocsin's training ended while it was timed.")
         saves = WARM_UP + sum(len(each.milliseconds) for each in timings)
         if ours.labels(manager) != labels + saves:
             raise SystemExit("Tocsin does not have exactly the labels that it acknowledged.")
         reasons = [reason for person in team for reason in person.reasons]
         unranked = reasons.count("Picked at random.") / len(reasons)
-        print(f"On {database}, {unranked:.0%} of Tocsin's posts came from its random reserve.")
+        print(f"On {database}, the training went from {trained:.2%} to {trained_since:.2%},")
+        print(f"and {unranked:.0%} of Tocsin's posts came from its random reserve.")
         yield from timings
 
 

@@ -1,3 +1,5 @@
+from collections import defaultdict
+from threading import Lock
 from typing import Any
 
 from django.db import transaction
@@ -11,6 +13,9 @@ from annotation.api.access import ProjectView
 from annotation.models import Annotation, Member, Post, Role
 
 MOST_HELD = 5
+# SQLite's waiting writers poll ever more rarely, so newcomers overtake them for seconds on end.
+# These locks, one for each project, keep a process's annotators in line instead.
+_turns: defaultdict[int, Lock] = defaultdict(Lock)
 
 
 def spans_field(**options: Any) -> serializers.ListField:
@@ -168,7 +173,9 @@ class Next(ProjectView):
     @extend_schema(request=TakeSerializer, responses=HandSerializer)
     def post(self, request: Request, project: str) -> Response:
         """Lease the next posts for ten minutes. Asking again gives the same ones."""
-        hand = leases.take(self.member, self.body(TakeSerializer)["count"])
+        count = self.body(TakeSerializer)["count"]
+        with _turns[self.project.pk]:
+            hand = leases.take(self.member, count)
         return Response(hand_json(self.member, hand, classes.names(self.project)))
 
     @extend_schema(responses={204: None})
@@ -189,7 +196,7 @@ class Annotations(ProjectView):
         post = access.post(self.project, answer.pop("post"))
         chosen = classes.named(self.project, answer.pop("labels"))
         names = classes.names(self.project)
-        with transaction.atomic():
+        with _turns[self.project.pk], transaction.atomic():
             saved = saving.save(self.member, post, chosen, answer.pop("rationales"), **answer)
             hand = leases.take(self.member, count) if count else None
         body = {"annotation": annotation_json(saved, names)}

@@ -122,10 +122,10 @@ def test_reposts_are_asked_once(project, first):
 
 def test_with_no_model_every_post_comes_and_then_a_clear_end(project, first):
     assert leases.take(first).state == "empty"
-    ingest.store(project, story.records(25, labelled=False))
-    for _ in range(25):
+    ingest.store(project, story.records(35, labelled=False))
+    for _ in range(35):
         answer(first, leases.take(first, 3).cards[0].post)
-    assert (leases.take(first).state, project.labels.count()) == ("done", 25)
+    assert (leases.take(first).state, project.labels.count()) == ("done", 35)
     story.add(project, "imported afterwards")
     assert leases.take(first).cards[0].post.text == "imported afterwards"
 
