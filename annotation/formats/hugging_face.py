@@ -29,6 +29,7 @@ def _pieces(export: Outgoing) -> Iterator[tuple[str, bytes]]:
         label: kind,
         "rationales": _SPANS,
     }
+    types["created_at"] = {"dtype": "timestamp[us, tz=UTC]"}
     predicted = {label: kind, "rationales": _SPANS} if export.has_predictions else {}
     used = set()
     for post in export.posts():

@@ -35,7 +35,8 @@ def extras(fields: Fields) -> Fields:
 
 def tokens(text: str, spans: Sequence[Sequence[int]]) -> list[Word]:
     """Words and the punctuation between them, cut so that no span starts or ends inside one."""
-    edges = {0, len(text), *(edge for each in (*words.split(text), *spans) for edge in each[:2])}
+    pairs = [*spans, *((word.start, word.end) for word in words.split(text))]
+    edges = {0, len(text), *(edge for pair in pairs for edge in pair)}
     return [
         Word(*found.span(), found[0])
         for start, end in pairwise(sorted(edges))

@@ -31,7 +31,8 @@ def recognises(row: Row) -> bool:
 
 def cut(source: Source) -> Iterator[Row]:
     """A message runs up to the next line that starts with a time."""
-    first, lines, length = 1, [], 0
+    lines: list[str] = []
+    first, length = 1, 0
     for number, line in enumerate(source.lines(), 1):
         if _START.match(line):
             if "".join(lines).strip():

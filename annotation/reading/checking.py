@@ -80,7 +80,7 @@ def _identify(made: Record, value: Any, note: Note) -> None:
 def _answers(given: Any, text: str, note: Note) -> list[Answer]:
     if not isinstance(given, list) or not all(isinstance(each, dict) for each in given):
         raise Problem('annotations should be a list, such as [{"annotator": ..., "label": ...}].')
-    answers = []
+    answers: list[Answer] = []
     for position, fields in enumerate(given, 1):
         answer = Answer(
             _labels(fields),

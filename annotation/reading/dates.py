@@ -37,7 +37,7 @@ class Dates:
             if moment.tzinfo is None:
                 self.zoneless, moment = True, moment.replace(tzinfo=self.zone)
             return moment.astimezone(UTC)
-        except (ValueError, OverflowError) as error:
+        except (ValueError, ArithmeticError) as error:
             raise Problem(
                 f"“{text[:60]}” is not a date. Write it like 2026-03-14 18:30, or say that the "
                 "file has no times (--column created_at=)."

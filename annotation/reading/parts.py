@@ -75,7 +75,7 @@ def of(source: Source, options: Options) -> list[Part]:
     if not sample:
         return []
     part = Part(
-        source, name, "line" if lines else "item", rows, chosen or _recognised(layout, sample)
+        source, name, "line" if lines else "item", rows, chosen or _recognised(Layout.JSON, sample)
     )
     if part.format.has_columns:
         posts: list[Fields] = []

@@ -20,7 +20,8 @@ from jobs.problem import Problem
 WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods"}
 _READ_IN_ARCHIVES = {".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", *WORKBOOKS}
 _ZIP, _GZIP, _OLD_EXCEL = b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0"
-_DAMAGE = (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile)
+# What unpacking raises on a damaged archive.
+DAMAGE = (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile, NotImplementedError)
 _SAMPLE_BYTES = 2 * limits.MB
 
 
@@ -68,7 +69,7 @@ class Source:
         try:
             with self.opener() as file:
                 yield io.BufferedReader(_Counted(file, self), 1 << 16)
-        except _DAMAGE as error:
+        except DAMAGE as error:
             raise _damaged(error) from error
 
     @contextmanager
@@ -123,7 +124,7 @@ def unpack(
     size = path.stat().st_size
     check_size(size)
     most = min(max(size * limits.UNPACKED_RATIO, 64 * limits.MB), limits.UNPACKED_BYTES)
-    whole = Source(name, partial(path.open, "rb"), size, most, encoding)
+    whole = Source(name, lambda: path.open("rb"), size, most, encoding)
     with path.open("rb") as file:
         magic = file.read(4)
         if magic.startswith(_GZIP):
@@ -136,7 +137,7 @@ def unpack(
 
     try:
         archive = stack.enter_context(zipfile.ZipFile(path))
-    except _DAMAGE as error:
+    except DAMAGE as error:
         raise _damaged(error) from error
     if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
         whole.workbook = True

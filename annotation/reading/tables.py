@@ -13,7 +13,7 @@ from typing import Any
 from python_calamine import CalamineError, CalamineWorkbook
 
 from annotation.reading import columns, limits
-from annotation.reading.sources import Row, Source
+from annotation.reading.sources import DAMAGE, Row, Source
 from jobs.problem import Problem
 
 Cells = Callable[[], Iterator[Sequence[Any]]]
@@ -90,7 +90,7 @@ def sheets(source: Source, given: Mapping[str, str]) -> list[Table]:
         loaded = [
             book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
         ]
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, ValueError, *DAMAGE) as error:
         raise Problem(
             f"This can't be read as a workbook ({error}). Save it again as .xlsx with no "
             "password, or as CSV."

@@ -35,7 +35,10 @@ def test_one_instant_in_its_usual_spellings(spelling):
     assert Dates(MANILA).read(spelling) == datetime(2026, 3, 14, 10, 30, tzinfo=UTC)
 
 
-@pytest.mark.parametrize("value", ["yesterday", "18:30", "March 14", "2026-13-45", 7, "31/02/2026"])
+@pytest.mark.parametrize(
+    "value",
+    ["yesterday", "18:30", "March 14", "2026-13-45", 7, "31/02/2026", "2026-03-14 18:" + "9" * 30],
+)
 def test_what_is_no_whole_date_is_refused_not_completed_from_today(value):
     with pytest.raises(Problem, match="is not a date"):
         Dates(UTC).read(value)

@@ -23,6 +23,10 @@ def far_corner():
     return content.getvalue()
 
 
+def with_a_hole(content):
+    return content[:600] + content[700:]
+
+
 CASES = {
     "long.jsonl": (lambda: [{"text": "a" * 50_001}], "a post may have 50,000"),
     "deep.jsonl": (lambda: '{"text": "a", "b": ' + DEEP, "nested"),
@@ -36,6 +40,7 @@ CASES = {
     "cut.csv.gz": (lambda: gzip.compress(b"text\n" + b"post\n" * 99)[:-9], "damaged or cut short"),
     "cut.zip": (lambda: zipped({"a.csv": "text\na"})[:40], "damaged or cut short"),
     "cut.xlsx": (lambda: workbook(one=[["text"]])[:900], "damaged or cut short"),
+    "holed.xlsx": (lambda: with_a_hole(workbook(one=[["text"]])), "can't be read as a workbook"),
     "photos.zip": (lambda: zipped({"a.jpg": "x"}), "holds no CSV"),
     "photo.csv": (lambda: b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not text"),
     "locked.xlsx": (lambda: b"\xd0\xcf\x11\xe0" + bytes(600), "can't be read as a workbook"),
