@@ -127,6 +127,7 @@ TEMPLATES = [
 FORM_RENDERER = "frontend.forms.Renderer"
 ROOT_URLCONF = "tocsin.urls"
 WSGI_APPLICATION = "tocsin.wsgi.application"
+TEST_RUNNER = "tests.runner.Pytest"
 TIME_ZONE = "UTC"
 USE_I18N = False
 
