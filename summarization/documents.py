@@ -9,7 +9,8 @@ from typing import NamedTuple
 from django.utils.text import slugify
 
 from annotation import masking
-from summarization.reading import CAUTION, Chapter, Entry, Reading, Run
+from summarization.entries import Entry, Run
+from summarization.reading import CAUTION, Chapter, Reading
 
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]<>~|$]|&(?=#?\w+;)")
 _MARKDOWN_BLOCK = re.compile(r"^(\d*)([#+=-]|(?<=\d)[.)](?=\s|$))")

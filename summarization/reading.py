@@ -1,136 +1,21 @@
 """An edition as it is read today: with the marks and corrections made since it was written."""
 
-import html
-import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from itertools import groupby, pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
-from annotation import masking, words
 from annotation.models import Post, PostClass
-from annotation.records import Answer, Record
-from summarization.models import Edition, Line, Mark, Section, SubEvent
+from summarization.entries import Earlier, Entry
+from summarization.models import Edition, Mark, Section, SubEvent
 from summarization.summarizers import terms
 
 CAUTION = (
     "These are posts by the public, quoted as they were written. "
     "They are unverified unless a line says otherwise."
 )
-
-_LINK = re.compile(r"\s*(?i:https?://)[!-~]*…?")
-_REPOST = re.compile(r"(?:\s*RT\s+@\S+)+\s*", re.IGNORECASE)
-_WHOLE_LINK = re.compile(r"(?i:https?)://[\w.-]+\.\w+/?[^\s…<>\"]*(?<![.,;:)])(?=[.,;:)]?(?:\s|$))")
-
-
-class Run(NamedTuple):
-    text: str
-    rationale: bool
-    sub_event: bool
-
-
-class Earlier(NamedTuple):
-    """A value that a total had before."""
-
-    measure: str
-    value: int
-    post: Post
-
-
-@dataclass
-class Entry:
-    """A line, ready to be shown. If `masked`, it gives away no handle or phone number."""
-
-    line: Line
-    classes: list[PostClass]
-    confirmed: bool  # a person gave it its class
-    mark: Mark
-    history: list[Earlier]
-    masked: bool
-
-    @property
-    def post(self) -> Post:
-        return self.line.post
-
-    @property
-    def source(self) -> str:
-        return "" if self.masked else self.post.repost_of_author or self.post.author
-
-    @property
-    def history_by_measure(self) -> list[tuple[str, list[Earlier]]]:
-        """The latest first."""
-        grouped = groupby(self.history, key=lambda each: each.measure)
-        return [(measure, list(own)[::-1]) for measure, own in grouped]
-
-    @property
-    def links(self) -> list[str]:
-        found = dict.fromkeys(map(html.unescape, _WHOLE_LINK.findall(self.post.text)))
-        return [link for link in found if not (self.masked and masking.spans(link))]
-
-    @property
-    def runs(self) -> list[Run]:
-        """The text on one line, without its links or a leading "RT @name:"."""
-        text = self.post.text
-        rationale = words.spans_of(text, self.line.rationale or ())
-        sub_events = words.spans_of(text, self.line.sub_event_tokens)
-        dropped = [match.span() for match in (_REPOST.match(text), *_LINK.finditer(text)) if match]
-        masks = masking.spans(text) if self.masked else []
-        spans = [*rationale, *sub_events, *dropped, *masks]
-        cuts = sorted({0, len(text)}.union(*(span[:2] for span in spans)))
-
-        def inside(at: int, own: Sequence[Sequence[Any]]) -> bool:
-            return any(span[0] <= at < span[1] for span in own)
-
-        stand_ins = {start: stand_in for start, _, stand_in in masks}
-        pieces = [
-            Run(
-                stand_ins.get(start, "") if inside(start, masks) else text[start:end],
-                inside(start, rationale),
-                inside(start, sub_events),
-            )
-            for start, end in pairwise(cuts)
-            if not inside(start, dropped)
-        ]
-        return [
-            Run(" ".join(f".{html.unescape(''.join(p.text for p in own))}.".split())[1:-1], *style)
-            for style, own in groupby(pieces, key=lambda piece: piece[1:])
-        ]
-
-    def as_json(self) -> dict[str, Any]:
-        """The post in Tocsin's JSONL, its text unaltered, with what the briefing says of it."""
-        post, line = self.post, self.line
-        spans = None if line.rationale is None else words.spans_of(post.text, line.rationale)
-        record = Record(
-            id=post.external_id,
-            text=post.text,
-            created_at=post.created_at,
-            author=post.author,
-            repost_of_author=post.repost_of_author,
-            language=post.language,
-            answers=[Answer([each.name for each in self.classes], spans)],
-        )
-        history = [
-            {
-                "measure": each.measure,
-                "value": each.value,
-                "post": each.post.external_id,
-                "created_at": each.post.created_at,
-            }
-            for each in self.history
-        ]
-        return {
-            **post.metadata,
-            **record.as_json(line.section.edition.briefing.project.multi_label),
-            "confirmed": self.confirmed,
-            "truth": self.mark.truth or "unverified",
-            "pinned": self.mark.placement == Mark.Placement.PINNED,
-            "reposts": line.reposts,
-            "new": line.new,
-            "history": history,
-        }
 
 
 @dataclass

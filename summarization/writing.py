@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from hashlib import blake2b
 from typing import Any, cast
 
@@ -99,34 +100,29 @@ def _parts(project: Project, recipe: Recipe, window: Window, report: Report) -> 
     report("Choosing the posts", 0)
     known, embed = names.learn(posts), _embedder(project, window)
     if recipe.view == "timeline":
-        for step in timeline.write(
-            _with(posts, window.beyond), recipe.words, project.zone, known, embed
-        ):
+        offered = _with(posts, window.beyond)
+        for step in timeline.write(offered, recipe.words, project.zone, known, embed):
             yield _part(step.choice, posts=step.posts, start=step.start, end=step.end)
         return
-    sections = list(_by_class(window)) if recipe.view == "classes" else [(None, posts)]
-    told: list[Candidate] = []
-    for done, (post_class, own) in enumerate(sections):
+
+    choose = partial(choosing.choose, limit=recipe.words, method=method, names=known, embed=embed)
+    if recipe.view == "overall":
+        class_ids = [each.pk for each in window.classes]
+        choice = choose(_with(posts, window.beyond), classes=class_ids, minimum=recipe.minimum)
+        choice.notes += _shortfalls(choice, window, recipe.minimum)
+        yield _part(choice, posts=_posts(posts))
+        return
+
+    told: list[Candidate] = []  # what one class's section has said, the next does not say again
+    for done, (post_class, own) in enumerate(sections := list(_by_class(window))):
         report("Choosing the posts", done / len(sections))
-        class_ids = [] if post_class else [each.pk for each in window.classes]
-        # What one class's section has said is not said again in the next.
-        rest = [each for each in own if each.id not in {line.id for line in told}] if told else own
-        choice = choosing.choose(
-            _with(rest, window.beyond + told),
-            recipe.words,
-            method,
-            known,
-            embed,
-            class_ids,
-            recipe.minimum,
-        )
+        choice = choose(_with(_with(told, own), window.beyond))
         told += [line.post.as_shown() for line in choice.lines]
-        if recipe.minimum and not post_class:
-            choice.notes += _shortfalls(choice, window, recipe.minimum)
         yield _part(choice, posts=_posts(own), post_class=post_class)
 
 
 def _with(posts: Sequence[Candidate], others: Sequence[Candidate]) -> list[Candidate]:
+    """Both, and of a text that is in both, the first one's."""
     present = {each.id for each in posts}
     return [*posts, *(each for each in others if each.id not in present)]
 

@@ -148,11 +148,8 @@ def _best(
         others = stands_for != np.arange(len(compared))
         dropped = compared[others if method.drops_duplicates else stands_for < 0]
         left = np.delete(np.arange(len(posts)), dropped)
-        model, posts, allowed = (
-            model.among(left),
-            [posts[at] for at in left],
-            np.isin(left, compared),
-        )
+        model, posts = model.among(left), [posts[at] for at in left]
+        allowed = np.isin(left, compared)
         # One headline in a hundred wordings can crowd out all else, so look again behind it.
         if allowed.all() or allowed.sum() * COMPARED_PER_SOLVED >= len(compared):
             break

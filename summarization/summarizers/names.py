@@ -7,6 +7,7 @@ toward calling a word a name, which at worst keeps two posts apart that say the 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 
 import regex
 
@@ -57,7 +58,7 @@ def learn(posts: Sequence[Candidate]) -> Names:
     seen: Counter[str] = Counter()
     lower: Counter[str] = Counter()
     for word, count in written.items():
-        for term in terms.in_token(word.lower()):
+        for term in filterfalse(terms.is_numeral, terms.in_token(word.lower())):
             seen[term] += count
             lower[term] += count * word.islower()
     having = Counter(term for post in sample for term in post.terms)
@@ -66,7 +67,8 @@ def learn(posts: Sequence[Candidate]) -> Names:
     places = {
         term
         for term, count in placed.items()
-        if term not in _NOWHERE and count >= seen[term] * (0.6 if term in ordinary else 0.1)
+        if not (term in _NOWHERE or terms.is_numeral(term))
+        and count >= seen[term] * (0.6 if term in ordinary else 0.1)
     }
     enough = max(EVERYWHERE * len(sample), EVERYWHERE_POSTS)
     everywhere = {term for term, count in having.items() if count >= enough}

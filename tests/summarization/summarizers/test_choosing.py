@@ -77,7 +77,7 @@ def test_of_two_rewordings_the_earlier_stays_except_in_ratsum():
         ("Orlo road bridge has collapsed", "Vesna road bridge has collapsed"),
         ("Main road bridge collapsed #Orlo", "Main road bridge collapsed #Vesna"),
         ("12 houses washed into the river", "40 houses washed into the river"),
-        ("Two houses washed into the river", "Six houses washed into the river"),
+        ("two houses washed into the river", "six houses washed into the river"),
         ("The river bridge has collapsed", "The river bridge hasn't collapsed"),
         ("पुल टूट गया सड़क बंद पटना", "पुल टूट गया सड़क बंद दिल्ली"),
     ],
