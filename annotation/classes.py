@@ -67,7 +67,7 @@ def ensure(project: Project, entries: Sequence[Entry]) -> None:
 @transaction.atomic
 def add(project: Project, name: str, **fields: Any) -> PostClass:
     count = project.classes.count()
-    if count >= MOST_CLASSES:
+    if project.classes.filter(retired=False).count() >= MOST_CLASSES:
         raise Problem(f"A project can have {MOST_CLASSES} classes at most.")
     useful = informs(name)
     fields = {"position": count, "needs_rationale": useful, "in_briefings": useful, **fields}

@@ -6,11 +6,12 @@ Reposts have the same tokens, so whatever they share is stored as token indices.
 """
 
 import html
+import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
-from itertools import count, groupby
+from itertools import chain, count, groupby
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -27,6 +28,9 @@ _LINK = r"(?i:https?://)[!-~]*…?"
 _CHUNK = regex.compile(rf"{_LINK}|(?=[{_UNSPACED}])\X|(?:(?!{_LINK})[^\s{_UNSPACED}])+")
 _NOT_READ = regex.compile(rf"{_LINK}|^www\.\S+|(?<!\w)@\w+(?:[.@-]\w+)*")
 _REPOST = regex.compile(r"\s*(?:RT\s+@\S+\s*)+", regex.IGNORECASE)
+# The commonest things between spaces, whose tokens are plain to see: a word of ASCII without
+# &, / or @, a whole link, a whole mention.
+_USUAL = re.compile(r"(?P<word>(?!www\.)[!-%'-.0-?A-~]+)|https?://[!-~]*|@\w+:?", re.ASCII)
 _OPENING = "\"'([{“‘«¿¡「"
 _CLOSING = "\"')]}”’».,;:!?…」。、،؟"
 _ENDS_IN_ENTITY = regex.compile(r"&#?\w+$")
@@ -61,7 +65,7 @@ def split(text: str) -> list[Word]:
 
 
 def tokens(text: str) -> Tokens:
-    return tuple(filter(None, map(_token, _CHUNK.findall(text, pos=_body_start(text)))))
+    return tuple(chain.from_iterable(map(_tokens_in, text[_body_start(text) :].split(" "))))
 
 
 def read_words(text: str) -> list[Word]:
@@ -136,6 +140,14 @@ def checked_spans(text: str, spans: Iterable[Sequence[int]]) -> list[Span]:
 def _body_start(text: str) -> int:
     prefix = _REPOST.match(text)
     return prefix.end() if prefix else 0
+
+
+@lru_cache(maxsize=1 << 17)
+def _tokens_in(run: str) -> Tokens:
+    """No chunk holds a space, so the runs between spaces can be read, and cached, one by one."""
+    if usual := _USUAL.fullmatch(run):  # only a short cut, which halves the time
+        return (run.lower(),) if usual["word"] else ()
+    return tuple(filter(None, map(_token, _CHUNK.findall(run))))
 
 
 @lru_cache(maxsize=1 << 17)

@@ -1,4 +1,5 @@
 import html
+from itertools import product
 
 import pytest
 from hypothesis import given
@@ -87,3 +88,9 @@ def test_a_bad_span_is_refused_with_its_cause(span, cause):
 
 def test_overlapping_spans_are_joined_and_neighbours_are_not():
     assert words.checked_spans("x" * 9, [(6, 8), (2, 6), (0, 3)]) == [(0, 6), (6, 8)]
+
+
+def test_the_short_cut_for_usual_words_changes_no_token():
+    parts = ["", "www.", "http://", "HTTP://", "@", "Ab", "&amp", ":", ".", "/", "_", "é", "…", " "]
+    for text in map("".join, product(parts, repeat=4)):
+        assert words.tokens(text) == tuple(word.token for word in words.read_words(text))
