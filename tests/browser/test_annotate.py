@@ -123,7 +123,7 @@ def test_undo_takes_a_save_back_and_keeps_the_post_from_others(page, second):
     press(page, "3", "Enter", "u")
     shows(page, POSTS[0])
     assert saved(page) == []
-    assert [card.post.text for card in leases.take(second, 5).cards] == [POSTS[3]]
+    assert leases.take(second).state == "held"
     press(page, "1", "Enter")
     assert saved(page) == [(POSTS[0], ["damage"], [[0, 16]])]
     shows(page, POSTS[1])
@@ -234,6 +234,33 @@ def test_the_last_post_reads_as_held_until_its_holder_leaves(project, first, sec
     holder.wait_for_url("/**")
     come_back_to(page)
     shows(page, POSTS[0])
+
+
+def test_leases_are_renewed_while_the_person_is_there_and_not_after(page):
+    page.clock.install()
+    with page.expect_response("**/next/"):
+        page.reload()
+    shows(page, POSTS[0])
+    asked = []
+    page.on("request", lambda request: asked.append(request.url.split("/")[-2]))
+
+    def asked_after(time):
+        asked.clear()
+        with page.expect_response("**/annotate/"):
+            page.clock.fast_forward(time)
+        page.wait_for_timeout(300)
+        return asked
+
+    assert asked_after("00:11") == ["next", "annotate"]
+    assert asked_after("06:00") == ["annotate"]
+    with page.expect_request("**/next/"):
+        press(page, "1")
+
+
+def test_the_post_can_be_copied(page):
+    page.context.grant_permissions(["clipboard-read"])
+    press(page, "Control+c")
+    assert page.evaluate("navigator.clipboard.readText()") == POSTS[0]
 
 
 def test_a_second_opinion_is_blind(project, first, second, visit):

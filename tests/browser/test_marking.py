@@ -103,6 +103,15 @@ def test_a_drag_that_ends_beyond_the_text_stops_at_its_last_word(opened):
     assert painted(page) == ["trucks", "lost"]
 
 
+def test_keys_that_are_pressed_before_the_button_is_let_go_keep_the_drag(opened):
+    page = opened(SHORT)
+    page.mouse.move(**middle(page, "Bridge"))
+    page.mouse.down()
+    press(page, "2")
+    page.mouse.move(**middle(page, "collapsed"))
+    assert spans(page) == [[0, 16]]
+
+
 def test_overlapping_drags_join_and_a_click_takes_a_word_out(opened):
     page = opened(SHORT)
     drag(page, "Bridge", "near")

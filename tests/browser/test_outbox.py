@@ -106,6 +106,14 @@ def test_a_refused_save_comes_back_with_its_cause_and_its_marks(page, project):
     assert saved(page) == [(POSTS[0], ["damage"], [[0, 16]]), (POSTS[1], ["damage"], None)]
 
 
+def test_answers_go_out_even_if_the_page_around_them_fails_to_load(page):
+    page.route("**/annotate/", lambda route: route.fulfill(status=500))
+    with page.expect_response("**/annotate/"):
+        come_back_to(page)
+    press(page, "1", "Enter")
+    assert len(saved(page)) == 1
+
+
 def test_two_tabs_make_one_annotation(page):
     other = page.context.new_page()
     other.goto(page.url)

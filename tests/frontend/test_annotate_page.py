@@ -2,6 +2,7 @@ from itertools import permutations
 
 from annotation import classes
 from frontend.views.annotate import class_keys
+from learning.models import Findings
 
 
 def test_every_class_has_a_key_that_begins_no_other():
@@ -20,3 +21,19 @@ def test_two_digits_are_used_only_where_single_ones_run_out():
 def test_a_viewer_cannot_open_the_screen(viewer, first, browse):
     assert browse(viewer).get("/projects/flood/annotate/").status_code == 403
     assert browse(first).get("/projects/flood/annotate/").status_code == 200
+
+
+def test_the_screen_shows_how_the_model_has_improved(project, first, browse):
+    points = [
+        {"labels": labels, "macro_f1": score, "low": score - 0.1, "high": score + 0.1}
+        for labels, score in [(20, 0.41), (200, 0.78)]
+    ]
+    Findings.objects.create(
+        project=project,
+        revision=200,
+        curve={"points": points, "posts": 200, "cross_validated": True},
+        verdict={"state": "paying", "text": ""},
+    )
+    html = browse(first).get("/projects/flood/annotate/").text
+    assert "<b>78%</b>" in html
+    assert "trained on 200 labels. On 20 it scored 41%." in html

@@ -56,7 +56,7 @@ document.addEventListener("keydown", (event) => {
   if ((name === "Enter" || name === " ") && target.matches("a, button")) return;
 
   const command = event.ctrlKey || event.metaKey;
-  const action = command ? name === "z" && "undo" : KEYS[name];
+  const action = command ? name === "z" && !event.shiftKey && "undo" : KEYS[name];
   if (action || (!command && /^\d$/.test(name))) {
     event.preventDefault();
     if (event.repeat) return;
@@ -67,7 +67,8 @@ document.addEventListener("keydown", (event) => {
 
 document.addEventListener("click", (event) => {
   const target = /** @type {HTMLElement} */ (event.target);
-  if (target.closest("a[href]:not([href^='#'])") && !event.ctrlKey && !event.metaKey) screen.leave();
+  const exit = target.closest("a[href]:not([href^='#']), nav button");
+  if (exit && !event.ctrlKey && !event.metaKey) screen.leave();
   const button = target.closest("main button:not(dialog *)");
   if (!(button instanceof HTMLElement)) return;
   // After a click, Enter should save the post, and not press the same button again.

@@ -86,7 +86,9 @@ export class Courier {
   /** Make the next request that is due. False if there is none. */
   async #step() {
     const [letter] = this.#outbox.unsent;
-    if (this.#wantsPage) {
+    // Answers come first, unless they need the token that a fresh page brings.
+    const shutOut = this.trouble !== "" && this.trouble !== "offline";
+    if (this.#wantsPage && (shutOut || !(letter || this.#wantsHand))) {
       this.#listener.page(await this.#server.page());
       this.#wantsPage = false;
     } else if (letter) await this.#deliver(letter);

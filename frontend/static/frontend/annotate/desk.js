@@ -28,13 +28,18 @@ export class Desk {
     return this.revisit?.sheet ?? this.ahead[0];
   }
 
+  /** The posts that no reply may take away. */
+  get #staying() {
+    return this.ahead.filter((sheet, index) => index === 0 || begun(sheet));
+  }
+
   keep() {
     sessionStorage.setItem(this.#store, JSON.stringify(this));
   }
 
   /** Bring the waiting posts in line with those that the server says are ours. @param {Card[]} cards */
   deal(cards) {
-    const kept = this.ahead.filter((sheet, index) => index === 0 || begun(sheet));
+    const kept = this.#staying;
     const fresh = cards.filter(({ id }) => !kept.some(({ card }) => card.id === id));
     this.ahead = [...kept, ...fresh.map(blank)];
   }
@@ -68,8 +73,9 @@ export class Desk {
 
   /** A post that the server refused comes next, after the one being read. @param {Sheet} sheet */
   comeBack(sheet) {
-    if (this.ahead[0]?.card.id === sheet.card.id) {
-      this.ahead[0].refusal = sheet.refusal;
+    const here = this.#staying.find((each) => each.card.id === sheet.card.id);
+    if (here) {
+      here.refusal = sheet.refusal;
       return;
     }
     const revisited = this.revisit && this.behind[this.revisit.index];

@@ -39,7 +39,7 @@ let urging = "";
 let note = "";
 
 export function start() {
-  for (const { sheet } of outbox.refused) desk.comeBack(sheet);
+  recallRefused();
   draw();
   courier.send();
 }
@@ -49,6 +49,7 @@ export const text = () => desk.sheet?.card.text;
 export function save() {
   const sheet = desk.sheet;
   if (!sheet || bounced()) return;
+  amend(sheet, { spans: marking.spans }); // the mouse button may still be down
   const answer = answerOf(sheet, classes);
   if (!answer.classes.length) urging = "Choose a class first, or skip the post.";
   else if (answer.asked && !answer.spans && urging !== NO_RATIONALE) {
@@ -126,9 +127,7 @@ function choose(chosen) {
 function change(changes) {
   if (!desk.sheet) return;
   amend(desk.sheet, changes);
-  if (draftOf(desk.sheet).spans !== marking.spans && changes.spans !== marking.spans) {
-    marking.spans = draftOf(desk.sheet).spans;
-  }
+  if (changes.spans && changes.spans !== marking.spans) marking.spans = changes.spans;
   urging = "";
   pressedAt = -Infinity; // whoever works on a post has seen it
   draw();
@@ -178,6 +177,7 @@ function receive({ posts, state, progress }) {
 
 /** @param {Document} page */
 function update(page) {
+  recallRefused(); // another tab may have been the one to hear of it
   if (!refresh(page).includes("classes")) return;
   classes.read();
   note = "The classes have changed. Check their keys.";
@@ -187,11 +187,15 @@ function update(page) {
 function refused(letter, cause) {
   if (letter.kind === "save") {
     outbox.refuse(letter, cause);
-    for (const { sheet, key } of outbox.refused) if (key === letter.key) desk.comeBack(sheet);
+    recallRefused();
   } else {
     outbox.remove(letter);
     note = `Tocsin refused to ${letter.kind} a post: ${cause}`;
   }
+}
+
+function recallRefused() {
+  for (const { sheet } of outbox.refused) desk.comeBack(sheet);
 }
 
 function draw() {
