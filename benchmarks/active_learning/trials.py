@@ -91,7 +91,7 @@ def rationales(case: Case, budget: Budget, scattered: bool = False) -> Figures:
         ]
         asked = replace(asked, train=train)
     with tempfile.TemporaryDirectory() as folder:
-        settings = neural.Settings(case.encoder, case.seed)
+        settings = neural.Settings(encoder=case.encoder, seed=case.seed)
         neural.train("fac-bert", asked, settings, Path(folder), silent)
         readings = neural.load(Path(folder)).read([each.tokens for each in split.test])
     marked = [each.rationale for each in readings]

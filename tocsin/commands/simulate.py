@@ -146,5 +146,6 @@ def _fine_tune(
     from learning import neural
 
     folder = Path(tempfile.mkdtemp(dir=scratch))
-    neural.train(kind, data, neural.Settings(encoder or encoders.DEFAULT, seed), folder, report)
+    settings = neural.Settings(encoder=encoder or encoders.DEFAULT, seed=seed)
+    neural.train(kind, data, settings, folder, report)
     return neural.load(folder, gpu=True)
