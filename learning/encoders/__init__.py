@@ -4,6 +4,7 @@ Only `pretrained` and `export` import torch. Everything that serves runs on ONNX
 """
 
 import hashlib
+import os
 import tempfile
 from collections.abc import Sequence
 from functools import cache as remembered
@@ -18,6 +19,10 @@ from learning.encoders.runtime import GRAPH, Graph, per_text
 from learning.interface import Embed, Floats
 
 DEFAULT = "intfloat/e5-small-v2"
+
+# Torch reads this when it is imported. Its threads would otherwise spin while they wait for each
+# other, which beside a busy web server makes a training many times slower.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 
 @remembered

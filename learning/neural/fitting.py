@@ -1,7 +1,10 @@
 """The training loop that every kind of model and every phase shares."""
 
+import ctypes
 import math
+import platform
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
 
@@ -19,9 +22,10 @@ from learning.neural.network import Network
 _ENCODER_RATE, _HEAD_RATE = 2e-4, 2e-3
 _RATE_WIDTH = 384  # a wider encoder needs a rate that is lower in proportion
 _WARM_UP = 0.1
-_EPOCHS = 3
+_EDGES = 0.3
+_EPOCHS, _MOST_EPOCHS = 3, 10
 _POSTS_PER_STEP = 32
-_FEWEST_STEPS, _MOST_STEPS = 60, 800
+_FEWEST_STEPS, _MOST_STEPS = 150, 800
 _PIECES_PER_PASS = 2048  # bounds memory: a step on long posts is taken in several passes
 
 
@@ -43,9 +47,26 @@ def steps_for(posts: int, epochs: int | None) -> int:
     per_epoch = math.ceil(posts / _posts_per_step(posts))
     if epochs:
         return epochs * per_epoch
-    return min(max(_EPOCHS * per_epoch, _FEWEST_STEPS), _MOST_STEPS) if posts else 0
+    return min(max(_EPOCHS * per_epoch, _FEWEST_STEPS), _MOST_EPOCHS * per_epoch, _MOST_STEPS)
 
 
+@contextmanager
+def _memory_kept() -> Iterator[None]:
+    """Stops glibc from giving back each step's buffers, only to fault them in again at the next."""
+    if platform.libc_ver()[0] != "glibc":
+        yield
+        return
+    libc, trim_threshold, mmap_threshold = ctypes.CDLL(None), -1, -3
+    libc.mallopt(mmap_threshold, 2**25)
+    libc.mallopt(trim_threshold, 2**30)
+    try:
+        yield
+    finally:
+        libc.mallopt(trim_threshold, 2**26)
+        libc.malloc_trim(0)
+
+
+@_memory_kept()
 def fit(
     network: Network,
     cutter: Cutter,
@@ -61,7 +82,11 @@ def fit(
     network.tagger.requires_grad_(not phase.fixed_tagger)
     # Few of the pieces occur in the labelled posts, and moving only those would strand the rest.
     network.encoder.get_input_embeddings().requires_grad_(False)
-    optimizer = _optimizer(network)
+    # Drawing a random number for every attention weight is slow, and rules out fused attention.
+    for name, module in network.encoder.named_modules():
+        if isinstance(module, torch.nn.Dropout) and name.endswith("attention.self.dropout"):
+            module.p = 0
+    optimizer = _optimizer(network, _posts_per_step(len(examples)))
     schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda n: _rate(n, phase.steps))
     objective = _Objective(network, cutter, examples, multi_label, phase)
     sizes = np.array([sum(map(size, cutter.windows(example.tokens))) for example in examples])
@@ -100,17 +125,17 @@ class _Objective:
         attention = equations.attend(words["salience"], real)
         logits = equations.pool(attention, words["evidence"])
 
-        truth = indicators([example.classes for example in examples], self.classes)
-        marked = indicators([example.rationale or () for example in examples], real.shape[1])
-        asked = self._tensor([[example.rationale is not None] for example in examples])
+        truth = self._tensor(indicators([e.classes for e in examples], self.classes))
+        marked = self._tensor(indicators([e.rationale or () for e in examples], real.shape[1]))
+        asked = self._tensor([e.rationale is not None for e in examples])
+        classes = equations.class_loss(logits, truth, self.class_weights, self.multi_label)
+        tagging = equations.tagging_loss(words["tags"], marked, real, asked)
+        edges = equations.edge_loss(words["edges"], marked, real)
+        alignment = equations.alignment_loss(attention, words["tags"], real)
         loss = (
-            phase.classes
-            * equations.class_loss(
-                logits, self._tensor(truth), self.class_weights, self.multi_label
-            )
-            + phase.tagging
-            * equations.tagging_loss(words["tags"], self._tensor(marked), asked * real)
-            + phase.alignment * equations.alignment_loss(attention, words["tags"], real)
+            phase.classes * classes
+            + phase.tagging * (tagging + _EDGES * edges)
+            + phase.alignment * alignment
         )
         if phase.contrast:
             loss = loss + phase.contrast * self._contrast(examples, words["vectors"], real)
@@ -146,7 +171,7 @@ class _Objective:
 
 
 def _posts_per_step(posts: int) -> int:
-    return min(max(posts // 16, 8), _POSTS_PER_STEP)
+    return min(max(posts // 40, 8), _POSTS_PER_STEP)
 
 
 def _batches(sizes: np.ndarray, random: np.random.Generator) -> Iterator[np.ndarray]:
@@ -157,9 +182,10 @@ def _batches(sizes: np.ndarray, random: np.random.Generator) -> Iterator[np.ndar
         yield from (batches[index] for index in random.permutation(count))
 
 
-def _optimizer(network: Network) -> torch.optim.Optimizer:
+def _optimizer(network: Network, posts_per_step: int) -> torch.optim.Optimizer:
     heads = [p for name, p in network.named_parameters() if not name.startswith("encoder.")]
-    scale = _RATE_WIDTH / network.encoder.config.hidden_size
+    steadiness = (posts_per_step / _POSTS_PER_STEP) ** 0.5
+    scale = steadiness * _RATE_WIDTH / network.encoder.config.hidden_size
     groups = [
         {"params": list(network.encoder.parameters()), "lr": _ENCODER_RATE * scale},
         {"params": heads, "lr": _HEAD_RATE},

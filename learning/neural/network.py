@@ -35,7 +35,8 @@ class Network(nn.Module):
         words = self.dropout(words)
         context, tags = self.tagger(words, lengths=(pooling.sum(dim=2) > 0).sum(dim=1))
         outputs = {
-            "tags": tags,  # the logit that the word is in the rationale
+            "tags": tags[..., 0],  # the logit that the word is in the rationale
+            "edges": tags[..., 1:],  # and that it is its first word, and its last
             "salience": self.attention(torch.cat([words, context], dim=2))[..., 0],
             "evidence": self.head(words),
         }
@@ -49,14 +50,14 @@ class Tagger(nn.Module):
         super().__init__()
         self.rightward = nn.GRU(width, _GRU_SIZE, batch_first=True)
         self.leftward = nn.GRU(width, _GRU_SIZE, batch_first=True)
-        self.output = nn.Linear(2 * _GRU_SIZE, 1)
+        self.output = nn.Linear(2 * _GRU_SIZE, 3)
 
     def forward(self, words: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
         places = torch.arange(words.shape[1], device=words.device)
         mirror = (places[:, None] + places == lengths[:, None, None] - 1).to(words.dtype)
         leftward = mirror @ self.leftward(mirror @ words)[0]
         context = torch.cat([self.rightward(words)[0], leftward], dim=2)
-        return context, self.output(context)[..., 0]
+        return context, self.output(context)
 
 
 # Below, tensors are [posts, words, ...], and `real` is false on padding.
@@ -72,10 +73,18 @@ def pool(weights: Tensor, values: Tensor) -> Tensor:
     return (weights[..., None] * values).sum(dim=1)
 
 
-def tagging_loss(tags: Tensor, marked: Tensor, known: Tensor) -> Tensor:
-    """Equation 6.1, over the words that are `known`: those of the posts that have a rationale."""
+def tagging_loss(tags: Tensor, marked: Tensor, real: Tensor, asked: Tensor) -> Tensor:
+    """Equation 6.1, over the posts for which a rationale was `asked`. Each counts alike."""
     losses = functional.binary_cross_entropy_with_logits(tags, marked, reduction="none")
-    return (losses * known).sum() / known.sum().clamp(min=1)
+    return _mean_where(asked, (losses * real).sum(dim=1) / real.sum(dim=1))
+
+
+def edge_loss(edges: Tensor, marked: Tensor, real: Tensor) -> Tensor:
+    """Not in the thesis: pointing at a rationale's two ends teaches the tagger where to stop."""
+    ends = torch.stack([marked.argmax(dim=1), marked.cumsum(dim=1).argmax(dim=1)], dim=1)
+    edges = edges.masked_fill(~real[..., None], -torch.inf)
+    losses = functional.cross_entropy(edges, ends, reduction="none")
+    return _mean_where(marked.any(dim=1), losses.mean(dim=1))
 
 
 def alignment_loss(attention: Tensor, tags: Tensor, real: Tensor) -> Tensor:
@@ -99,3 +108,7 @@ def contrastive_loss(posts: Tensor, rationales: Tensor) -> Tensor:
     likeness = (vectors @ vectors.T / _CONTRAST_TEMPERATURE).fill_diagonal_(-torch.inf)
     partners = torch.arange(len(vectors), device=vectors.device).roll(len(posts))
     return functional.cross_entropy(likeness, partners)
+
+
+def _mean_where(counted: Tensor, losses: Tensor) -> Tensor:
+    return (losses * counted).sum() / counted.sum().clamp(min=1)

@@ -19,11 +19,13 @@ KINDS = {
     "raclc": Kind(two_stages=True, contrastive=True),
 }
 SCHEDULES = ("joint", "two-phase")
+_LAYERS = {encoders.DEFAULT: 8}
 
 
 @dataclass(frozen=True)
 class Settings:
     encoder: str = encoders.DEFAULT
+    layers: int | None = None  # how many of its lowest to keep; None is all, or see _LAYERS
     seed: int = 0
     epochs: int | None = None  # None chooses by the number of labels
     alignment: float = 0.5  # λ, how hard FAC-BERT's attention is pulled toward its tagger
@@ -32,9 +34,15 @@ class Settings:
     def __post_init__(self) -> None:
         if not 0 <= self.seed < 2**32:
             raise Problem(f"The seed is {self.seed}. Choose one from 0 to {2**32 - 1}.")
+        if self.layers is not None and self.layers < 1:
+            raise Problem(f"An encoder can't have {self.layers} layers. Choose 1 or more.")
         if self.epochs is not None and self.epochs < 1:
             raise Problem(f"A training can't have {self.epochs} epochs. Choose 1 or more.")
         if not 0 <= self.alignment < math.inf:
             raise Problem(f"The alignment weight is {self.alignment}. Choose 0 or more.")
         if self.schedule not in SCHEDULES:
             raise Problem(f"There is no schedule {self.schedule}. Choose {' or '.join(SCHEDULES)}.")
+
+    @property
+    def layers_kept(self) -> int | None:
+        return self.layers or _LAYERS.get(self.encoder)

@@ -25,7 +25,7 @@ from learning.neural.settings import KINDS, Kind, Settings
 _MOST_POSTS, _MOST_VALID_POSTS = 25_000, 3_000
 _MOST_WORDS = 400  # of one post, to learn from; a prediction reads them all
 _TAGGING, _CONTRAST = 2.0, 0.05
-_TEMPERATURE = 1.5
+_TEMPERATURE = 2.0  # what `valid` posts usually ask for
 
 # The cost of the other work, in training steps.
 _STEPS_PER_EXPORT = 8
@@ -110,7 +110,7 @@ def _begin(
     names = [info.name for info in data.classes]
     card = Card(kind, settings.encoder, names, 0, calibration.Calibration(data.multi_label))
     if start_from is None:
-        encoder, cutter = pretrained.load(settings.encoder)
+        encoder, cutter = pretrained.load(settings.encoder, settings.layers_kept)
         return Network(encoder, len(names), contrastive), cutter, card
     earlier, cutter = Card.load(start_from), Cutter.load(start_from)
     network = transfer.carried_over(start_from, earlier, cutter, data.classes, contrastive)

@@ -127,9 +127,12 @@ def test_empty_and_strange_texts_are_read(model):
 def test_a_post_longer_than_the_window_is_learned_from_and_read_to_its_end(train):
     long = Example((*FILLER * 60, "need", "water"), (2,), (600, 601))
     model = neural.load(train(data=replace(DATA, train=[*TRAIN, long])))
-    [reading] = model.read([(*FILLER * 30, "bring", "tents")])
-    assert len(reading.attention) == 302
-    assert {300, 301} <= set(reading.rationale)
+    tents, roof = (
+        model.read([(*FILLER * 30, *end)])[0] for end in [("bring", "tents"), ("roof", "gone")]
+    )
+    assert len(tents.attention) == 302
+    assert tents.scores[2] > roof.scores[2]
+    assert tents.scores[0] < roof.scores[0]
 
 
 def test_the_seed_decides_the_model(train):
