@@ -1,7 +1,6 @@
 from typing import TYPE_CHECKING, Any
 
 from django.db import models
-from django.db.models.lookups import Contains
 
 if TYPE_CHECKING:
     _Field = models.Field[Any, Any]
@@ -35,11 +34,10 @@ class IntegersField(_Field):
 
 
 @IntegersField.register_lookup
-class Has(Contains):
+class Has(models.Lookup):
     lookup_name = "has"
+    prepare_rhs = False
 
-    def __init__(self, lhs: Any, rhs: int) -> None:
-        super().__init__(lhs, f",{int(rhs)},")
-
-    def get_rhs_op(self, connection: Any, rhs: str) -> str:
-        return connection.operators["contains"] % rhs
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
+        column, params = self.process_lhs(compiler, connection)
+        return f"{column} LIKE %s", [*params, f"%,{int(self.rhs)},%"]

@@ -43,7 +43,9 @@ class ModelVersion(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.kind} v{self.number}"
+        from learning.learners import LEARNERS  # which imports this module
+
+        return f"{LEARNERS[self.kind].title} v{self.number}"
 
     @property
     def path(self) -> Path:

@@ -84,7 +84,7 @@ class Row:
 
     @property
     def agreement(self) -> float | None:
-        return self.label and rationale_agreement(self.label, self.prediction)
+        return rationale_agreement(self.label, self.prediction) if self.label else None
 
 
 @dataclass(frozen=True)

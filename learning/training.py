@@ -83,8 +83,14 @@ def consider(project: Project) -> None:
         encoder = project.encoder or live.settings["encoder"]
         options = Options(live.kind, encoder if encoder in choices.encoders() else "")
     if _shortfall(project) is None:
-        params = {"options": asdict(options), "revision": revision, "stopgap": stopgap}
-        jobs.request("train", project.pk, automatic=True, **params)
+        jobs.request(
+            "train",
+            project.pk,
+            options=asdict(options),
+            revision=revision,
+            automatic=True,
+            stopgap=stopgap,
+        )
 
 
 def run(job: Job, report: Report) -> dict[str, Any]:

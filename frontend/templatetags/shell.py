@@ -17,8 +17,6 @@ from annotation.models import Member, PostClass
 from frontend import marking, navigation
 from jobs import service as jobs
 from jobs.models import Job
-from learning.learners import LEARNERS
-from learning.models import ModelVersion
 
 register = template.Library()
 
@@ -65,11 +63,6 @@ def chips(context: RequestContext, class_ids: Iterable[int]) -> SafeString:
 @register.filter
 def differs_from(class_ids: Iterable[int], others: Iterable[int]) -> bool:
     return set(class_ids) != set(others)
-
-
-@register.filter
-def named(version: ModelVersion) -> str:
-    return f"{LEARNERS[version.kind].title} v{version.number}"
 
 
 @register.simple_tag

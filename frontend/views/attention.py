@@ -34,7 +34,7 @@ class FilterForm(forms.Form):
         choices=[("", "Any"), *((key, band[0]) for key, band in CONFIDENCES.items())]
     )
     phrase = forms.CharField(label="With the words", max_length=200, widget=forms.SearchInput)
-    split = forms.ChoiceField(label="Set", choices={"": "Any", **SPLITS})
+    split = forms.ChoiceField(label="Set", choices=[("", "Any"), *SPLITS.items()])
     order = forms.ChoiceField(label="Order", choices=ORDERS)
     page = forms.IntegerField(min_value=1, max_value=100_000)
 

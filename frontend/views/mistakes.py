@@ -4,7 +4,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotation import saving
-from annotation.models import Member, Role
+from annotation.models import Member, PostClass, Role
 from frontend.pages import PageRequest, project_page
 from jobs import service as jobs
 from jobs.problem import Problem
@@ -16,8 +16,8 @@ SHOWN = 40  # the list is worked from the top, so the rest move up rather than w
 class ChoiceForm(forms.Form):
     """Both answers come back with the choice, so that it can be reversed on the spot."""
 
-    keep = forms.ModelMultipleChoiceField(None)
-    change = forms.ModelMultipleChoiceField(None)
+    keep = forms.ModelMultipleChoiceField(PostClass.objects.none())
+    change = forms.ModelMultipleChoiceField(PostClass.objects.none())
     choice = forms.ChoiceField(choices={"keep": "Keep", "change": "Change"})
 
     def __init__(self, request: PageRequest) -> None:

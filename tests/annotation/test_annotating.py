@@ -31,7 +31,7 @@ def test_an_annotator_saves_a_post_and_gets_the_next_in_one_request(project, fir
 @pytest.mark.parametrize("pool", [10, 1000])
 def test_save_and_next_takes_a_fixed_number_of_queries(project, first, api, pool):
     ingest.store(project, story.records(pool, labelled=False))
-    suggestion = queue.Suggestion((project.classes.first().pk,), (0,), 0.7, "fac-bert v1")
+    suggestion = queue.Suggestion((project.classes.first().pk,), (0,), 0.7, "FAC-BERT v1")
     picks = [queue.Pick(each.pk, "Hard.", True, suggestion) for each in project.wordings.all()]
     queue.refill(project, picks)
     client = api(first)
@@ -46,14 +46,14 @@ def test_save_and_next_takes_a_fixed_number_of_queries(project, first, api, pool
 
 def test_a_suggestion_has_the_offsets_of_the_repost_that_is_shown(project, first, api):
     [post] = story.add(project, "RT @ana: 🌊🌊 Bridge collapsed in Beira")
-    suggestion = queue.Suggestion((project.classes.first().pk,), (1, 2), 0.7, "fac-bert v1")
+    suggestion = queue.Suggestion((project.classes.first().pk,), (1, 2), 0.7, "FAC-BERT v1")
     queue.refill(project, [queue.Pick(post.wording_id, "Hard.", True, suggestion)])
     [card] = api(first).post(f"{API}next/").json()["posts"]
     assert card["suggestion"] == {
         "labels": ["damage"],
         "rationales": [[12, 28]],
         "confidence": 0.7,
-        "by": "fac-bert v1",
+        "by": "FAC-BERT v1",
     }
 
 

@@ -28,7 +28,7 @@ def rank(project, posts, **fields):
     queue.refill(project, [queue.Pick(post.wording_id, "Hard.", **fields) for post in posts])
 
 
-def suggestion(project, name="damage", by="fac-bert v1"):
+def suggestion(project, name="damage", by="FAC-BERT v1"):
     return queue.Suggestion((project.classes.get(name=name).pk,), (0,), 0.7, by)
 
 
@@ -46,7 +46,7 @@ def test_posts_come_in_the_order_of_their_rank_and_again_when_asked_again(projec
 def test_a_new_ranking_leaves_held_posts_in_place_and_shows_with_the_next(project, posts, first):
     rank(project, posts, suggestion=suggestion(project))
     leases.take(first, 2)
-    rank(project, reversed(posts), suggestion=suggestion(project, "needs", "fac-bert v2"))
+    rank(project, reversed(posts), suggestion=suggestion(project, "needs", "FAC-BERT v2"))
     hand = leases.take(first, 3)
     assert ids(hand) == ["t0", "t1", "t5"]
     assert [card.suggestion.by[-2:] for card in hand.cards] == ["v1", "v1", "v2"]

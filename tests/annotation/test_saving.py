@@ -87,7 +87,7 @@ def test_several_classes_need_a_project_that_allows_them(project, first, post, d
 def test_only_an_unchanged_suggestion_counts_as_accepted(
     project, first, post, damage, name, spans, origin
 ):
-    suggestion = queue.Suggestion((damage.pk,), (0, 1), 0.7, "fac-bert v1")
+    suggestion = queue.Suggestion((damage.pk,), (0, 1), 0.7, "FAC-BERT v1")
     queue.refill(project, [queue.Pick(post.wording_id, "Hard.", True, suggestion)])
     leases.take(first)
     assert saving.save(first, post, [project.classes.get(name=name)], spans).origin == origin

@@ -15,7 +15,7 @@ def queued(project, *texts, rationale=False, suggest=None, words=None):
     suggestion = queue.Suggestion()
     if suggest:
         suggested = project.classes.get(name=suggest)
-        suggestion = queue.Suggestion((suggested.pk,), words, 0.62, "fac-bert v3")
+        suggestion = queue.Suggestion((suggested.pk,), words, 0.62, "FAC-BERT v3")
     picks = [queue.Pick(post.wording_id, "Hard to call.", rationale, suggestion) for post in posts]
     queue.refill(project, picks)
     return posts

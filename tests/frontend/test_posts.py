@@ -23,7 +23,7 @@ def test_the_form_as_a_browser_sends_it_with_blank_fields_filters(live, viewer, 
     blank = "label=&state=&annotator=&since=&min_confidence=&max_confidence=&split="
     page = browse(viewer).get(f"/projects/flood/posts/?predicted=needs&{blank}")
     assert page.context["page"].count == 16
-    assert "fac-bert v1" in page.text
+    assert "FAC-BERT v1" in page.text
 
 
 def test_a_bulk_label_goes_to_the_ticked_posts_or_to_all_that_match(project, reviewer, browse):

@@ -113,7 +113,7 @@ def test_a_live_fac_bert_is_named_and_lends_its_rationales(started, refitted, mo
     predictions.ensure(serving.live(started), started.wordings.all())
     monkeypatch.setattr(serving.Served, "suggests_rationales", True)
     items = refitted(started)
-    assert {item.suggested_by for item in items} == {"fac-bert v1 and the quick model"}
+    assert {item.suggested_by for item in items} == {"FAC-BERT v1 and the quick model"}
     for item in items:
         stored = item.wording.prediction
         agrees = stored.classes == item.suggested_classes

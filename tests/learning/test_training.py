@@ -120,7 +120,7 @@ def test_an_automatic_version_goes_live_only_if_it_is_no_worse(labelled, manager
     saving.label_all(manager, list(swapped.values_list("pk", flat=True)), [needs])
     worse = train(labelled, automatic=True)
     assert (worse.live, serving.live_version(labelled).number) == (False, 2)
-    assert "worse than quick v2 on 21 validation posts" in worse.note
+    assert "worse than Quick v2 on 21 validation posts" in worse.note
 
 
 def test_a_manager_rolls_back_and_deletes_but_never_the_live_version(labelled, manager, api):

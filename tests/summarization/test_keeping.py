@@ -117,7 +117,7 @@ def test_scoring_readies_the_first_page_and_refreshes_what_follows_the_model(
     for _ in range(2):
         jobs.announce("posts scored", learnable.pk)
         work("rebrief", "brief")
-    assert [each.model for each in following.editions.all()] == ["fac-bert v1", ""]
+    assert [each.model for each in following.editions.all()] == ["FAC-BERT v1", ""]
     assert staying.editions.count() == 1
     assert briefings.is_current(
         briefings.draft(learnable, recipes.default(learnable)).editions.get()

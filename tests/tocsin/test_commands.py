@@ -29,7 +29,7 @@ def test_import_train_predict_evaluate_and_carry_the_model_over(tocsin, file, en
     test = file("test.jsonl", story.records(9, split="test", first=60))
     tocsin("import", "storm", file("train.jsonl", story.records(60)), test)
     trained = tocsin("train", "storm", "--encoder", encoder, "--epochs", 15)
-    assert "fac-bert v1 is live" in trained.stdout
+    assert "FAC-BERT v1 is live" in trained.stdout
     assert "on 9 test posts" in trained.stdout
 
     posts = story.records(6, first=100)
