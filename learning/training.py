@@ -29,6 +29,7 @@ class Options:
 
     kind: str = learners.DEFAULT
     encoder: str = ""
+    layers: int | None = None
     seed: int = 0
     rationale_share: float | None = None  # use at most this share of the labels' rationales
     epochs: int | None = None
@@ -81,7 +82,8 @@ def consider(project: Project) -> None:
     options = Options(kind="quick" if stopgap else learners.DEFAULT)
     if live and not standing_in:
         encoder = project.encoder or live.settings["encoder"]
-        options = Options(live.kind, encoder if encoder in choices.encoders() else "")
+        allowed = encoder if encoder in choices.encoders() else ""
+        options = Options(live.kind, allowed, live.settings.get("layers"))
     if _shortfall(project) is None:
         jobs.request(
             "train",

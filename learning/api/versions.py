@@ -20,6 +20,7 @@ class TrainingSerializer(serializers.Serializer):
         list(learners.LEARNERS), source="kind", default=learners.DEFAULT
     )
     encoder = serializers.CharField(default="", allow_blank=True, max_length=300)
+    layers = serializers.IntegerField(default=None, help_text="Keep only the encoder's lowest.")
     seed = serializers.IntegerField(default=0)
     rationale_share = serializers.FloatField(
         default=None,

@@ -17,6 +17,7 @@ from tocsin import terminal
     show_default=True,
 )
 @click.option("--encoder", default="", metavar="NAME", help="A Hugging Face name, or a folder.")
+@click.option("--layers", type=int, help="Keep only this many of the encoder's lowest layers.")
 @click.option("--seed", default=0, show_default=True)
 @click.option(
     "--rationale-share",
