@@ -39,12 +39,14 @@ class Lexicon:
         posts = np.bincount(bags.indices, minlength=FEATURES)
         rarity = np.where(posts, 1 + np.log((1 + len(texts)) / (1 + posts)), 0).astype(np.float32)
         weights = np.zeros((np.count_nonzero(rarity), truth.shape[1]), np.float32)
-        if weights.size:
+        learnable = truth.any(axis=0) & ~truth.all(axis=0)
+        if weights.size and learnable.any():
             features = _features(bags, rarity)
-            for index, has in enumerate(truth.T):
-                if has.any() and not has.all():
-                    svm = LinearSVC(fit_intercept=False, class_weight="balanced", random_state=0)
-                    weights[:, index] = _STRENGTH * svm.fit(features, has).coef_[0]
+            svm = LinearSVC(fit_intercept=False, class_weight="balanced", random_state=0)
+            for index in np.flatnonzero(learnable):
+                weights[:, index] = _STRENGTH * svm.fit(features, truth[:, index]).coef_[0]
+            # Most margins are negative, so a zero would favour a class that has no example.
+            weights[:, ~truth.any(axis=0)] = weights[:, learnable].mean(axis=1, keepdims=True)
         return cls(rarity, weights)
 
     def logits(self, texts: Sequence[Tokens], attention: Sequence[Floats]) -> Floats:

@@ -102,14 +102,15 @@ def load(folder: Path, gpu: bool = False) -> NeuralModel:
     return NeuralModel(card, load_stages(folder, card, gpu), Lexicon.load(folder))
 
 
-def load_stages(folder: Path, card: Card, gpu: bool) -> Stages:
+def load_stages(folder: Path, card: Card, gpu: bool, count: int | None = None) -> Stages:
+    stages = card.stages[:count]
     runners: list[Runner] = []
     if gpu and shutil.which("nvidia-smi"):
         from learning.neural import weights
 
         if weights.best_device().type == "cuda":
-            runners = [weights.TorchRunner(weights.restore(folder, card, s)) for s in card.stages]
-    runners = runners or [Graph(folder / f"{stage}.onnx") for stage in card.stages]
+            runners = [weights.TorchRunner(weights.restore(folder, card, s)) for s in stages]
+    runners = runners or [Graph(folder / f"{stage}.onnx") for stage in stages]
     return Stages(Cutter.load(folder), runners, tags=card.rationales >= RATIONALES_TO_TAG)
 
 

@@ -31,8 +31,13 @@ class Network(nn.Module):
 
     def forward(self, pieces: Tensor, mask: Tensor, pooling: Tensor) -> dict[str, Tensor]:
         """Takes the fields of a Batch. Each output is [windows, words, ...]."""
-        words = pooling @ self.encoder(input_ids=pieces, attention_mask=mask).last_hidden_state
-        words = self.dropout(words)
+        return self.heads(self.encode(pieces, mask), pooling)
+
+    def encode(self, pieces: Tensor, mask: Tensor) -> Tensor:
+        return self.encoder(input_ids=pieces, attention_mask=mask).last_hidden_state
+
+    def heads(self, encoded: Tensor, pooling: Tensor) -> dict[str, Tensor]:
+        words = self.dropout(pooling @ encoded)
         context, tags = self.tagger(words, lengths=(pooling.sum(dim=2) > 0).sum(dim=1))
         outputs = {
             "tags": tags[..., 0],  # the logit that the word is in the rationale

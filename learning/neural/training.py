@@ -1,6 +1,5 @@
 """From labelled posts to a model's folder: the phases, the stages, the lexicon, the calibration."""
 
-import copy
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -93,9 +92,7 @@ def train(
         fit(network, phase, posts)
     save(network, FIRST)
     if kind.two_stages:
-        first = Stages(cutter, [weights.TorchRunner(network)], tags)
-        glances = _glances(first, examples, progress)
-        network = copy.deepcopy(network)
+        glances = _glances(load_stages(folder, card, gpu=True, count=1), examples, progress)
         network.contrast = None
         fit(network, second, list(map(_rationale_only, examples, glances)))
         save(network, SECOND)

@@ -51,8 +51,7 @@ def _new_row(head: nn.Linear, centre: Tensor, meaning: Tensor) -> tuple[Tensor, 
 def _meaning(network: Network, cutter: Cutter, info: ClassInfo) -> Tensor:
     text = tokens(" ".join([_plain(info.name), info.description, *info.keywords]))
     pieces, mask, pooling = map(torch.from_numpy, cutter.batch(cutter.windows(text)[:1]))
-    vectors = network.encoder(input_ids=pieces, attention_mask=mask).last_hidden_state
-    return (pooling @ vectors)[0].mean(dim=0)
+    return (pooling @ network.encode(pieces, mask))[0].mean(dim=0)
 
 
 def _plain(name: str) -> str:

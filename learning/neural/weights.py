@@ -41,24 +41,23 @@ def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
-def reduced_precision(device: torch.device) -> torch.autocast:
-    """Computes in bfloat16 where the hardware has it. Elsewhere it is emulated, and far slower."""
+def has_bfloat16(device: torch.device) -> bool:
+    """In hardware. Emulated, it is far slower than float32."""
     if device.type == "cuda":
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        native = torch.cpu._is_avx512_bf16_supported()
-    return torch.autocast(device.type, torch.bfloat16, enabled=native)
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.cpu._is_avx512_bf16_supported()
 
 
 def forward(network: Network, batch: Batch) -> dict[str, torch.Tensor]:
     device = network.head.weight.device
-    with reduced_precision(device):
-        outputs = network(*(torch.from_numpy(array).to(device) for array in batch))
-    return {name: values.float() for name, values in outputs.items()}
+    pieces, mask, pooling = (torch.from_numpy(array).to(device) for array in batch)
+    with torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16(device)):
+        encoded = network.encode(pieces, mask)
+    return network.heads(encoded.float(), pooling)
 
 
 class TorchRunner:
-    """Stands in for the ONNX graph, on a GPU or while a network is in training."""
+    """Stands in for the ONNX graph, on a GPU."""
 
     pieces_per_batch = 8192
     threads = 1

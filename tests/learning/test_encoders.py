@@ -51,12 +51,19 @@ def bertweet(tmp_path):
     return str(tmp_path)
 
 
-def test_vectors_are_the_encoders_mean_pooled_ones_whatever_the_padding(name, tmp_path):
+@pytest.mark.parametrize("architecture", ["bert", "distilbert", "mpnet", "xlm-roberta"])
+def test_vectors_are_the_encoders_mean_pooled_ones_whatever_the_padding(architecture, tmp_path):
+    name = str(tiny_encoder.build(tmp_path / "encoder"))
+    config = transformers.AutoConfig.for_model(
+        architecture, vocab_size=1500, hidden_size=32, num_hidden_layers=1, num_attention_heads=2
+    )
+    torch.manual_seed(0)
+    transformers.AutoModel.from_config(config).save_pretrained(name)
     tokenizer = transformers.AutoTokenizer.from_pretrained(name)
     encoder = transformers.AutoModel.from_pretrained(name)
     for text, vector in zip(TEXTS, encoders.embedder(name, tmp_path)(TEXTS), strict=True):
         with torch.no_grad():
-            states = encoder(**tokenizer(" ".join(text) or "*", return_tensors="pt"))[0][0]
+            states = encoder(tokenizer.encode(" ".join(text) or "*", return_tensors="pt"))[0][0]
         expected = torch.nn.functional.normalize(states.mean(dim=0), dim=0).numpy()
         assert vector == pytest.approx(expected, abs=0.005)
 

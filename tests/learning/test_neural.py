@@ -135,6 +135,17 @@ def test_a_post_longer_than_the_window_is_learned_from_and_read_to_its_end(train
     assert tents.scores[0] < roof.scores[0]
 
 
+def test_it_learns_in_the_reduced_precision_that_some_hardware_has(train, monkeypatch):
+    monkeypatch.setattr("learning.neural.weights.has_bfloat16", lambda device: True)
+    assert scores_of(neural.load(train(epochs=4))).macro_f1 > 0.9
+
+
+def test_a_training_is_bounded_however_many_labels_there_are():
+    from learning.neural.fitting import steps_for
+
+    assert [steps_for(posts, None) for posts in (0, 20, 600, 2064, 10**5)] == [0, 30, 150, 195, 800]
+
+
 def test_the_seed_decides_the_model(train):
     first, again, other = (
         neural.load(train(seed=seed, epochs=1)).read(TEXTS[:1])[0].scores for seed in (1, 1, 2)
