@@ -263,3 +263,22 @@ def test_a_damaged_import_is_refused_and_leaves_nothing(exported, tmp_path, dama
     with pytest.raises(Problem, match="Export it again"):
         neural.rebuild(exported, tmp_path / "imported")
     assert not (tmp_path / "imported").exists()
+
+
+@pytest.mark.real_encoder
+def test_the_default_encoder_learns_meanings_that_no_spelling_gives_away(tmp_path):
+    unseen = {
+        "damage": ["building destroyed", "highway ruined", "walls crumbled"],
+        "injured": ["victims killed", "survivors bleeding", "three fatalities"],
+        "supplies": ["donate rice", "provide blankets", "deliver bread"],
+    }
+    data = replace(DATA, train=TRAIN[:64])
+    neural.train("fac-bert", data, neural.Settings(epochs=3), tmp_path, lambda *_: None)
+    test = [
+        Example(("radio", "says", *cue.split(), "today"), (index,), (2, 3))
+        for index, cues in enumerate(unseen.values())
+        for cue in cues
+    ]
+    scores = scores_of(neural.load(tmp_path), test)
+    assert scores.accuracy > 0.75
+    assert scores.token_f1 > 0.85
