@@ -95,7 +95,7 @@ def run(job: Job, report: Report) -> None:
     Findings.objects.update_or_create(
         project=project, defaults={"revision": project.tally.revision}
     )
-    found = {"curve": {}, "verdict": {}, "mistakes": []} | _findings(project, report)
+    found = _findings(project, report)
     Findings.objects.filter(project=project).update(made_at=timezone.now(), **found)
 
 
@@ -103,7 +103,7 @@ def _findings(project: Project, report: Report) -> dict[str, Any]:
     classes = project.active_classes()
     train = datasets.examples(project, classes, Split.TRAIN, MOST_LABELS)
     if len(train) < plateau.FEWEST_LABELS or len(classes) < 2:
-        return {}
+        return {"curve": {}, "verdict": {}, "mistakes": []}
     pool = queue.unlabelled(project).filter(split=Split.TRAIN).order_by("digest")
     data = Dataset(
         classes=datasets.class_info(classes),

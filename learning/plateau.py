@@ -75,7 +75,7 @@ def learning_curve(
     # The first row is the posts as they are; the others resample them, alike for every size.
     counts = np.random.default_rng(0).exponential(size=(_RESAMPLES, len(truth)))
     counts[0] = 1
-    scores = []
+    scores: list[NDArray] = []
     for size in sizes:
         report("Drawing the learning curve", len(scores) / len(sizes))
         answers = []

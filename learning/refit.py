@@ -76,7 +76,7 @@ def _refill(project: Project, classes: list[PostClass], memory: _Memory) -> None
     working.drop((working.texts.keys() - set(still_open.values_list("pk", flat=True))) | taken)
     memory.planner.refit(_labels(project, classes), *_next_slice(project, memory, taken))
 
-    adviser = served and Adviser(partial(_stored_scores, served), _freshness(served))
+    adviser = Adviser(partial(_stored_scores, served), _freshness(served)) if served else None
     strategy = strategies.named(project.strategy)
     picks = memory.planner.shortlist(strategy, _budget(project), adviser)
     sent = queue.wanting_suggestions(project).values_list("wording", "wording__joined_tokens")
@@ -127,7 +127,7 @@ def _next_slice(
     """The pool's next texts in the digests' random order, and those of them that have a vector."""
     pool = _open(project.wordings.all()).order_by("digest")
     columns = pool.values_list("pk", "joined_tokens", "vector__encoder", "digest")
-    rows = []
+    rows: list[tuple[int, str, str | None, int]] = []
     if memory.cursor is not None:
         rows += columns.filter(digest__gt=memory.cursor)[: planner.SLICE]
     if len(rows) < planner.SLICE:
