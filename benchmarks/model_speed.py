@@ -63,8 +63,12 @@ def main() -> None:
 
         model = neural.load(folder)
         ours = len(distinct) / timed(lambda: model.read(distinct))
-        plain = Plain(model.card.encoder, "longest").reading_rate(distinct, batch=32)
-        print(f"Distinct posts a second: {ours:.0f}, plainly {plain:.0f}, {ours / plain:.1f} times")
+        for layers in (None, neural.Settings().layers_kept):
+            plain = Plain(model.card.encoder, "longest", layers).reading_rate(distinct, batch=32)
+            print(
+                f"Distinct posts a second: {ours:.0f}, against {plain:.0f} called plainly with "
+                f"{layers or 'all its'} layers: {ours / plain:.1f} times"
+            )
 
     for padding, batches in PADDINGS.items():
         recipe = Plain(BASE_SIZE, padding)
@@ -81,10 +85,9 @@ def main() -> None:
 class Plain:
     """An encoder as transformers is usually called: in fp32, in batches as the posts come."""
 
-    def __init__(self, name: str, padding: str) -> None:
-        folder = pretrained.locate(name)
-        self.tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
-        self.encoder = transformers.AutoModel.from_pretrained(folder, dtype=torch.float32)
+    def __init__(self, name: str, padding: str, layers: int | None = None) -> None:
+        self.tokenizer = transformers.AutoTokenizer.from_pretrained(pretrained.locate(name))
+        self.encoder = pretrained.load(name, layers)[0]
         self.padding = padding
 
     def __call__(self, texts: Sequence[Tokens]) -> torch.Tensor:
