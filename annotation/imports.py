@@ -187,14 +187,10 @@ def _begin(
 def _store(source: Import, reader: Reader, survey: Survey, progress: runner.Report) -> None:
     project, report = source.project, survey.report
     try:
-        for number, batch in enumerate(reader.batches()):
-            progress(
-                f"Storing {report.posts:,} posts",
-                (report.added + report.already_there) / report.posts,
-            )
+        for batch in reader.batches():
+            stored = report.added + report.already_there
+            progress(f"Storing {report.posts:,} posts", stored / report.posts)
             ingest.store(project, batch, source, report)
-            if number == 0 and report.posts > 10 * len(batch):
-                jobs.announce("labels changed", project.pk)  # people can start on the first posts
         source.state = State.DONE
     finally:
         source.report = report.as_json()

@@ -45,7 +45,7 @@ def write(path: Path, posts: Iterable[Post]) -> Path:
 
 
 def stream(posts: Sequence[Post], size: int, first: int = 0) -> Iterator[Post]:
-    """Distinct posts, a tenth of them labelled. Past the pool's end, a word more keeps them so."""
+    """Distinct posts, some of them labelled. Past the pool's end, a word more keeps them so."""
     for number in range(first, first + size):
         turn, index = divmod(number, len(posts))
         post = posts[index]
@@ -93,7 +93,7 @@ def active(job: dict[str, Any]) -> bool:
 
 
 def in_tocsin(folder: Path, posts: Sequence[Post]) -> tuple[float, float]:
-    """From the upload's start until its job is done. The workers start to learn meanwhile."""
+    """The import lasts until its job is done. Workers are starting to learn during the export."""
     body = write(folder / "upload.jsonl", posts).read_bytes()
     with ours.running(
         folder, [{"text": "Creates the project that the upload is not for."}]
