@@ -12,6 +12,7 @@ from annotation.models import Post, PostClass
 from annotation.records import Answer, Record
 from summarization.models import Line, Mark
 
+_SPACE = re.compile(r"\s+")
 _WHOLE_LINK = re.compile(r"(?i:https?)://[\w.-]+\.\w+[^\s…<>\"]*")
 
 
@@ -68,14 +69,14 @@ class Entry:
         rationale = words.spans_of(text, self.line.rationale or ())
         sub_events = words.spans_of(text, self.line.sub_event_tokens)
         dropped = list(_not_prose(text))
-        masks = masking.spans(text) if self.masked else []
-        spans = [*rationale, *sub_events, *dropped, *masks]
-        cuts = sorted({0, len(text)}.union(*(span[:2] for span in spans)))
+        edits = masking.spans(text) if self.masked else []
+        masks = [(each.start, each.end) for each in edits]
+        stand_ins = {each.start: each.new for each in edits}
+        cuts = sorted({0, len(text)}.union(*rationale, *sub_events, *dropped, *masks))
 
-        def inside(at: int, own: Sequence[Sequence[Any]]) -> bool:
-            return any(span[0] <= at < span[1] for span in own)
+        def inside(at: int, spans: Sequence[words.Span]) -> bool:
+            return any(start <= at < end for start, end in spans)
 
-        stand_ins = {start: stand_in for start, _, stand_in in masks}
         pieces = [
             Run(
                 stand_ins.get(start, "") if inside(start, masks) else text[start:end],
@@ -86,7 +87,7 @@ class Entry:
             if not inside(start, dropped)
         ]
         return [
-            Run(" ".join(f".{html.unescape(''.join(p.text for p in own))}.".split())[1:-1], *style)
+            Run(_SPACE.sub(" ", html.unescape("".join(piece.text for piece in own))), *style)
             for style, own in groupby(pieces, key=lambda piece: piece[1:])
         ]
 

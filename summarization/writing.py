@@ -199,7 +199,7 @@ def _sub_events(post_class: PostClass | None, posts: Sequence[Stored], window: W
     moments = [each.time for each in window.candidates if each.time]
     start, end = min(moments, default=None), max(moments, default=None)
     part = Part(Section(post_class=post_class, posts=_posts(posts), start=start, end=end))
-    for name, weight, own in subevents.leading(posts, SUB_EVENTS_PER_CLASS):
+    for name, weight, own, _ in subevents.leading(posts, SUB_EVENTS_PER_CLASS):
         trend: list[int] = []
         if start and end:
             seconds = [each.time.timestamp() for each in own if each.time]

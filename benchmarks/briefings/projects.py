@@ -41,7 +41,7 @@ def after_nepal(data: Path) -> Project:
     lessons, folder = datasets.fold(data, "nepal", 0).data, models_folder() / FOLDER
     if not (folder / "card.json").exists():
         folder.mkdir(parents=True, exist_ok=True)
-        neural.train("fac-bert", lessons, neural.Settings(), folder, silent)
+        neural.train("fac-bert", lessons, neural.Settings(layers=12), folder, silent)
     entries = [Entry(each.name) for each in lessons.classes]
     project = projects.create("bench", accounts.owner(), entries)
     version = ModelVersion(project=project, kind="fac-bert", folder=FOLDER, revision=0)

@@ -89,6 +89,7 @@ def main(data: Path) -> None:
     groups = {CHOSEN_ON: years == CHOSEN_ON, HELD_OUT: years == HELD_OUT, "all": years != ""}
 
     print("\n| ROUGE-1 F |", " | ".join(f"{g} ({own.sum()})" for g, own in groups.items()), "|")
+    print("|---" * (1 + len(groups)) + "|")
     for name, values in table.items():
         print(
             f"| {name} |", " | ".join(f"{values[own].mean():.1f}" for own in groups.values()), "|"

@@ -23,7 +23,6 @@ Result = TypeVar("Result")
 
 DISTINCT_POSTS = 5000
 WORDS = 200
-SAMPLES = 3
 REPEATS = 3
 DAY = {"since": "2014-12-04", "until": "2014-12-04"}
 
@@ -92,9 +91,7 @@ def main(data: Path) -> None:
     project = projects.hagupit(data)
     posts = pool.load(project, project.posts.filter(created_at__date=DAY["since"]), {})
     print(f"4 December has {len(posts):,} distinct posts")
-    spare = len(posts) - DISTINCT_POSTS
-    for sample in range(SAMPLES):
-        against_cbc(posts[sample * spare // (SAMPLES - 1) :][:DISTINCT_POSTS])
+    against_cbc(posts[:DISTINCT_POSTS])
 
     # No class of the stream has 25,000 posts in a day, so the day's classes are taken as one.
     every = [each.name for each in project.active_classes()]

@@ -142,7 +142,7 @@ def _best(
     model, allowed = model.discounted(said), np.ones(len(posts), bool)
     for _ in range(MOST_COMPARISONS if method.drops_duplicates or fixed else 0):
         model = _with_quotas(model, posts, minimums, np.ones(len(posts), bool))
-        compared = model.promising(breadth=COMPARED_PER_SOLVED)
+        compared = model.shortlist(model.ranked(), COMPARED_PER_SOLVED)
         originals = duplicates.originals(fixed + [posts[at] for at in compared], names, embed)
         stands_for = np.array(originals[len(fixed) :]) - len(fixed)
         others = stands_for != np.arange(len(compared))

@@ -27,6 +27,7 @@ Values = NDArray[np.float64]
 
 SECONDS = 2.0
 SOLVED_POSTS = 64
+SAME_COVER = 0.8
 PROVEN_GAP = 1e-4
 # On so few posts these take HiGHS longer than the search that they are meant to shorten.
 _SKIPPED = {
@@ -104,10 +105,28 @@ class Coverage:
     def relaxed(self) -> relaxation.Relaxed:
         return relaxation.relax(self)
 
-    def promising(self, allowed: NDArray[np.bool_] | None = None, breadth: int = 1) -> Indices:
-        """The posts likeliest to be in the best choice, and enough to meet every quota."""
-        ranked = np.argsort(-self.relaxed.margins / self.lengths, kind="stable")
-        ranked = ranked if allowed is None else ranked[allowed[ranked]]
+    def ranked(self) -> Indices:
+        """The posts, those likeliest to be in the best choice first."""
+        return np.argsort(-self.relaxed.margins / self.lengths, kind="stable")
+
+    def varied(self, ranked: Indices) -> Indices:
+        """The same, but a post that covers what a better one does goes behind those that don't.
+
+        Fifty copies of one chain letter rank alike, and would fill the solver's places.
+        """
+        totals, open_posts = self.holds @ self.weights, np.ones(len(self.lengths), bool)
+        first: list[int] = []
+        for post in ranked:
+            if len(first) == SOLVED_POSTS:
+                break
+            if open_posts[post]:
+                first.append(post)
+                shared = self.holds @ (self.holds[[post]].toarray()[0] * self.weights)
+                open_posts &= shared <= SAME_COVER * np.maximum(totals, totals[post])
+        return np.concatenate([np.array(first, np.intp), ranked[~np.isin(ranked, first)]])
+
+    def shortlist(self, ranked: Indices, breadth: int = 1) -> Indices:
+        """The first of these posts, and enough to meet every quota."""
         # A long briefing needs more to choose from than a short one.
         filling = int(np.searchsorted(np.cumsum(self.lengths[ranked]), 2 * self.limit))
         parts = [ranked[: breadth * max(SOLVED_POSTS, filling)]]
@@ -124,7 +143,8 @@ def solve(
     """The best choice that is found in time. Its gap holds for all posts, allowed or not."""
     if not len(model.lengths):
         return Solution([], 0, 0)
-    posts = model.promising(allowed)
+    ranked = model.ranked()
+    posts = model.shortlist(model.varied(ranked if allowed is None else ranked[allowed[ranked]]))
     small = model.among(posts)
     found, best_inside = _by_solver(small, seconds)
     answers = [each for each in (found, _greedy(small)) if each is not None]

@@ -74,7 +74,7 @@ def learn(posts: Sequence[Candidate]) -> Names:
     everywhere = {term for term, count in having.items() if count >= enough}
     # Of the places that most posts name, only the first is the event's area: the rest lie in it.
     inside = set(sorted(places & everywhere, key=lambda term: (-having[term], term))[1:])
-    everywhere -= inside | set(filter(terms.is_numeral, everywhere))
+    everywhere -= inside | {term for term in everywhere if terms.is_numeral(term)}
     # So are the hashtags that are made of its names.
     roots = [term for term in everywhere - ordinary if len(term) > 3]
     everywhere |= {term for term in having if any(root in term for root in roots)} - seen.keys()

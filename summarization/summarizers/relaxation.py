@@ -50,10 +50,10 @@ def _knapsack(
 ) -> tuple[NDArray[np.intp], NDArray[np.float64], float]:
     """The posts taken, the share taken of each, and what the last word of the limit earns."""
     density = profits / lengths
-    most = min(limit // lengths.min() + 1, len(lengths))
+    most = min(limit // int(lengths.min()) + 1, len(lengths))
     top = np.argpartition(-density, most - 1)[:most]
     top = top[np.argsort(-density[top], kind="stable")]
     ends = np.cumsum(lengths[top])
     shares = np.clip((limit - ends) / lengths[top] + 1, 0, 1)
-    count = max(np.count_nonzero(shares), 1)
+    count = max(int(np.count_nonzero(shares)), 1)
     return top[:count], shares[:count], float(density[top[count - 1]]) if ends[-1] >= limit else 0

@@ -7,11 +7,14 @@ from typing import NamedTuple
 from summarization.summarizers import terms
 from summarization.summarizers.candidates import Candidate, Pair
 
+PAIRED_SHARE = 0.3
+
 
 class SubEvent(NamedTuple):
     name: str  # as the posts most often put it
     weight: float
-    posts: list[Candidate]
+    posts: list[Candidate]  # those in which the parser paired the two words
+    together: int  # how many posts have both
 
 
 def ranked(posts: Sequence[Candidate]) -> dict[tuple[str, str], SubEvent]:
@@ -34,7 +37,7 @@ def ranked(posts: Sequence[Candidate]) -> dict[tuple[str, str], SubEvent]:
         discount = both / (1 + both) * fewer / (1 + fewer)  # equation 2
         wordings = Counter(_wording(post, pair) for post, pair in own.items())
         weight = both / fewer * discount  # equations 1 and 3
-        found[noun, verb] = SubEvent(wordings.most_common(1)[0][0], weight, list(own))
+        found[noun, verb] = SubEvent(wordings.most_common(1)[0][0], weight, list(own), both)
 
     def standing(key: tuple[str, str]) -> tuple[float, float]:
         """Pairs that occur once all weigh the same. Those in a reposted rationale go first."""
@@ -47,17 +50,21 @@ def ranked(posts: Sequence[Candidate]) -> dict[tuple[str, str], SubEvent]:
 
 
 def leading(posts: Sequence[Candidate], count: int) -> list[SubEvent]:
-    """The first few, without those whose posts mostly belong to an earlier one.
+    """The first few that a reader would take for distinct events.
 
-    A headline that is shared a thousand times has several pairs, and they all rank alike.
+    The score counts the posts that have both words, so one wrong parse of "typhoon" and "heading"
+    ranks with the best. And a much-shared headline has several pairs, which all rank alike.
     """
-    kept: list[SubEvent] = []
+    kept: dict[frozenset[str], SubEvent] = {}
     seen: set[Candidate] = set()
     for each in ranked(posts).values():
-        if len(kept) < count and 2 * len(seen.intersection(each.posts)) <= len(each.posts):
-            kept.append(each)
+        stems = terms.of(each.name.split())
+        sound = len(stems) == 2 and len(each.posts) >= PAIRED_SHARE * each.together
+        novel = stems not in kept and 2 * len(seen.intersection(each.posts)) <= len(each.posts)
+        if sound and novel and len(kept) < count:
+            kept[stems] = each
             seen.update(each.posts)
-    return kept
+    return list(kept.values())
 
 
 def _term(lemma: str) -> str:

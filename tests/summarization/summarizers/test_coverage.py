@@ -67,3 +67,11 @@ def test_a_posts_reward_decides_between_posts_that_cover_the_same():
     for rewards, winner in [([0.2, 0.1], 0), ([0.1, 0.2], 1)]:
         model = Coverage.of([5, 5], rewards, [{"flood"}, {"flood"}], {"flood": 1}, limit=9)
         assert coverage.solve(model).chosen == [winner]
+
+
+def test_a_chain_letter_in_many_copies_does_not_take_all_the_solvers_places():
+    others = [{f"fact {number}"} for number in range(9)]
+    weights = {"chain": 30.0} | {fact: 1.0 for (fact,) in others}
+    model = Coverage.of([5] * 309, [1.1] * 300 + [0.5] * 9, [{"chain"}] * 300 + others, weights, 50)
+    assert set(range(300, 309)) < set(model.shortlist(model.varied(np.arange(309))))
+    assert coverage.solve(model).value == pytest.approx(31.1 + 9 * 1.5)

@@ -21,6 +21,13 @@ def test_the_pairs_of_one_headline_are_one_sub_event():
     assert len(subevents.leading(posts, 10)) == 1
 
 
+def test_a_pair_that_the_parser_found_in_few_of_its_posts_is_not_listed():
+    posts = made(*(f"storm warning {number}" for number in range(9)))
+    posts[0].pairs = (Pair("storm", "warn", 0, 1),)
+    assert subevents.ranked(posts)
+    assert not subevents.leading(posts, 10)
+
+
 @pytest.mark.skipif(not parser.available(), reason="spaCy's en_core_web_sm is not installed.")
 def test_a_noun_goes_with_the_verb_that_it_depends_on():
     posts = made(
