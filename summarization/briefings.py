@@ -53,7 +53,11 @@ def saved(project: Project) -> QuerySet[Briefing]:
 
 
 def is_current(edition: Edition | None) -> bool:
-    return bool(edition and edition.basis == writing.basis(edition.briefing.project))
+    if not edition or edition.basis != writing.basis(edition.briefing.project):
+        return False
+    # Saving any briefing changes what is new in a draft.
+    previous = writing.previous_edition(edition.briefing.project)
+    return bool(edition.briefing.name) or edition.previous_at == (previous and previous.written_at)
 
 
 def refresh(briefing: Briefing) -> Job:

@@ -41,13 +41,12 @@ class Part:
 
 
 def basis(project: Project) -> str:
-    """Equal for as long as a recipe would give the same edition."""
+    """Equal for as long as a recipe would choose from the same posts, labels and marks."""
     state = (
         Tally.objects.filter(project=project).values_list("posts", "revision").get(),
         str(serving.live_version(project)),
         project.marks.aggregate(Max("updated_at")),
         list(project.classes.values_list("pk", "name", "in_briefings", "retired")),
-        previous_edition(project),
         project.time_zone,
         parser.available(),
     )

@@ -61,10 +61,18 @@ def leading(posts: Sequence[Candidate], count: int) -> list[SubEvent]:
         stems = terms.of(each.name.split())
         sound = len(stems) == 2 and len(each.posts) >= PAIRED_SHARE * each.together
         novel = stems not in kept and 2 * len(seen.intersection(each.posts)) <= len(each.posts)
-        if sound and novel and len(kept) < count:
+        if sound and novel and len(kept) < count and not _is_tag(each):
             kept[stems] = each
             seen.update(each.posts)
     return list(kept.values())
+
+
+def _is_tag(sub_event: SubEvent) -> bool:
+    """The parser takes the hashtags around a sentence for parts of it."""
+    tags = {f"#{word}" for word in sub_event.name.split()}
+    return 2 * sum(not tags.isdisjoint(post.tokens) for post in sub_event.posts) > len(
+        sub_event.posts
+    )
 
 
 def _term(lemma: str) -> str:

@@ -124,6 +124,12 @@ def test_scoring_readies_the_first_page_and_refreshes_what_follows_the_model(
     )
 
 
+def test_saving_leaves_the_saved_edition_current_and_the_other_drafts_not(edition, brief):
+    other = brief(words=30).edition
+    briefings.save(edition, "Morning")
+    assert (briefings.is_current(edition), briefings.is_current(other)) == (True, False)
+
+
 def test_drafts_do_not_pile_up(project, edition, brief, monkeypatch):
     monkeypatch.setattr(briefings, "DRAFTS_KEPT", 2)
     monkeypatch.setattr(briefings, "DRAFT_EDITIONS_KEPT", 1)
