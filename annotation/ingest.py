@@ -1,22 +1,25 @@
 """Stores a batch of checked records in one short transaction. Storing it again changes nothing."""
 
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import orjson
 from django.db import connection, transaction
 from django.db.models import F
 
-from annotation import answers, bulk, draws, settling, words
+from annotation import answers, bulk, draws, settling, text_index, words
 from annotation.answers import Stored
 from annotation.models import Import, Post, Project, Split, Tally, Wording
+from annotation.reading.ids import lengthened
 from annotation.reading.report import Report
 from annotation.records import Record
 
 OTHER_TEXT = (
-    "These ids were already there with another text. The stored text stays, and no rationale "
-    "is put on it. If they are other posts, undo this and import with no id column."
+    "These ids were already there with a slightly different text. The stored text stays, and no "
+    "rationale is put on it."
 )
+OTHER_POST = "These ids were taken by quite different posts. Both are kept: the new id is longer."
 
 _DESCRIBING = ("created_at", "author", "repost_of_author", "language")
 _DETAILS = (*_DESCRIBING, "split", "metadata")
@@ -40,6 +43,8 @@ def store(
     with transaction.atomic():
         settling.lock(project)
         known = _find(project, [each.id for each in records], known=True)
+        records, renamed = _told_apart(records, known, report)
+        known |= _find(project, renamed, known=True)
         new: dict[str, Record] = {}
         for record in records:
             if record.id not in known:
@@ -79,6 +84,31 @@ def _details(record: Record) -> tuple[Any, ...]:
         record.split,
         orjson.dumps(record.metadata).decode(),
     )
+
+
+def _told_apart(
+    records: Sequence[Record], known: dict[str, Stored], report: Report
+) -> tuple[list[Record], list[str]]:
+    """The records, and the new ids of those that share only their id with a known post.
+
+    Two sheets that each number their rows from 1 must not label each other's posts.
+    """
+    kept, renamed = [], []
+    for record in records:
+        if (post := known.get(record.id)) and not _same_post(post.text, record.text):
+            report.note(OTHER_POST, f"id {record.id}")
+            record = replace(record, id=lengthened(record))
+            renamed.append(record.id)
+        kept.append(record)
+    return kept, renamed
+
+
+def _same_post(one: str, other: str) -> bool:
+    """Whether one could be the other retyped or cut short: most of its words are in it."""
+    if one == other:
+        return True
+    fewer, more = sorted((set(text_index.terms(text)) for text in (one, other)), key=len)
+    return 2 * len(fewer & more) > len(fewer) or not more
 
 
 def _wordings(

@@ -7,6 +7,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation import classes, text_index
 from annotation.models import Label, Member, Post, Project, Role
+from jobs.problem import Problem
 
 STATES = {
     "labelled": "Labelled",
@@ -48,6 +49,8 @@ class PostFilter:
         if self.annotator:
             theirs = Q(annotator__username=self.annotator) | Q(credit=self.annotator)
             answers = project.annotations.filter(theirs, current=True).exclude(classes=())
+            if not (project.members.filter(user__username=self.annotator) or answers.exists()):
+                raise Problem(f"Nobody called “{self.annotator}” has annotated in {project}.")
             posts = posts.filter(wording__in=answers.values("wording"))
         if self.author:
             posts = posts.filter(author__iexact=self.author.lstrip("@"))

@@ -130,7 +130,10 @@ def adopt(project: Project, file: IO[bytes], report: Report) -> ModelVersion:
     theirs = [classes.name_key(each.name) for each in entries]
     fits = not ours or (ours == set(theirs) and project.multi_label == manifest["multi_label"])
     if not fits and not learner.explains:
-        raise Problem(f"A quick model serves only its own classes, and those of {project} differ.")
+        raise Problem(
+            f"A quick model serves only its own classes ({', '.join(e.name for e in entries)}). "
+            "Import it into a new project, or import a FAC-BERT, which carries over."
+        )
 
     with versions.draft_folder() as folder, tempfile.TemporaryDirectory(dir=folder.parent) as raw:
         _unpack(file, Path(raw))

@@ -10,7 +10,7 @@ from django.utils.text import slugify
 
 from annotation import masking
 from summarization.entries import Entry, Run
-from summarization.reading import CAUTION, Chapter, Reading
+from summarization.reading import CAUTION, Chapter, Reading, posts_of
 
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]<>~|$]|&(?=#?\w+;)")
 _MARKDOWN_BLOCK = re.compile(r"^(\d*)([#+=-]|(?<=\d)[.)](?=\s|$))")
@@ -44,7 +44,7 @@ class Format(NamedTuple):
 
 def outline(reading: Reading) -> Outline:
     edition = reading.edition
-    facts = f"{reading.window}. Chosen from {edition.posts:,} posts on "
+    facts = f"{reading.window}. Chosen from {_counted(edition.posts, 'post')} on "
     preface = [f"{facts}{reading.time(edition.written_at)}.", CAUTION]
     if edition.recipe.only_new and edition.previous_at:
         preface.append(f"Only what is new since {reading.time(edition.previous_at)}.")
@@ -123,8 +123,11 @@ def _items(reading: Reading, chapter: Chapter) -> Iterator[Item]:
     for entry in chapter.entries:
         yield Item(entry.runs, list(_details(reading, entry)), entry.links)
     for each in chapter.section.sub_events.all():
-        name = masking.mask(each.name) if reading.masked else each.name
-        yield Item([Run(name, rationale=True, sub_event=False)], [_counted(each.posts, "post")])
+        # Two words say little by themselves, so the first of their posts stands beside them.
+        texts = [each.name, "".join(f": {post.text}" for post in posts_of(each)[:1])]
+        name, example = map(masking.mask, texts) if reading.masked else texts
+        runs = [Run(name, rationale=True, sub_event=False), Run(example, False, False)]
+        yield Item(runs, [_counted(each.posts, "post")])
 
 
 def _details(reading: Reading, entry: Entry) -> Iterator[str]:
@@ -134,8 +137,8 @@ def _details(reading: Reading, entry: Entry) -> Iterator[str]:
         yield "New"
     yield reading.time(entry.post.created_at) if entry.post.created_at else "No time"
     post_id = entry.post.external_id
-    if reading.masked and not post_id.isdigit():  # it can be a link to its author's page
-        post_id = masking.mask(post_id)
+    if reading.masked and not post_id.isdigit():  # it can be a link through its author's account
+        post_id = masking.mask(post_id.rpartition("/")[2] if "://" in post_id else post_id)
     yield ", ".join(filter(None, [entry.source, f"post {post_id}"]))
     yield _counted(entry.line.reposts, "repost")
     if entry.classes:

@@ -143,7 +143,9 @@ def _parse(window: Window, report: Report) -> None:
         window.notes.append(parser.HOW_TO_GET)
     elif unread := pool.add_pairs(window.candidates, report):
         window.complete = False
-        window.notes.append(f"The parser has yet to read {unread:,} posts. Refresh it to go on.")
+        window.notes.append(
+            f"The parser has yet to read {unread:,} posts. The next edition goes on."
+        )
 
 
 def _embedder(project: Project, window: Window) -> Embed | None:

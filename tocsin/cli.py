@@ -48,6 +48,10 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except BrokenPipeError:
             raise  # click ends quietly when `| head` has read enough
+        except click.UsageError as error:
+            if not isinstance(error, click.exceptions.NoArgsIsHelpError):
+                error.ctx = None  # without it, click prints the cause alone
+            raise
         except (Problem, OSError) as error:
             raise click.ClickException(str(error)) from error
         except OperationalError as error:

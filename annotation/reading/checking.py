@@ -23,6 +23,7 @@ ROUNDED_ID = (
     "keep the real ones, import the file as it was before the spreadsheet saved it."
 )
 LOST_SNIPPET = "A rationale's words are not in its post, so that piece was left out."
+PLACEHOLDER = "A label such as N/A was taken to mean that the post has none."
 PREDICTION = "Predictions in the file were left out: they are not labels."
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -32,6 +33,7 @@ _SPLITS = {name: name for name in Split.values} | {"training": "train", "testing
 _SPLITS |= dict.fromkeys(["val", "validation", "dev"], "valid")
 _PRIORITIES = {name: name for name in Annotation.Priority.values}
 _ORIGINS = {name: name for name in Annotation.Origin.values}
+_PLACEHOLDERS = {"-", "n/a", "#n/a", "nan", "null"}
 _ANSWERING = frozenset(ANSWER_FIELDS)
 
 
@@ -83,7 +85,7 @@ def _answers(given: Any, text: str, note: Note) -> list[Answer]:
     answers: list[Answer] = []
     for position, fields in enumerate(given, 1):
         answer = Answer(
-            _labels(fields),
+            _labels(fields, note),
             _rationales(fields.get("rationales"), text, note),
             _choice(fields, "priority", _PRIORITIES),
             _string(fields.get("annotator"), "annotator").strip()[: limits.NAME_CHARACTERS],
@@ -97,7 +99,7 @@ def _answers(given: Any, text: str, note: Note) -> list[Answer]:
     return answers
 
 
-def _labels(fields: Fields) -> list[str]:
+def _labels(fields: Fields, note: Note) -> list[str]:
     several = _listed(fields.get("labels"))
     if isinstance(several, str):
         several = re.split(r"[;|\n]" if re.search(r"[;|\n]", several) else ",", several)
@@ -110,7 +112,9 @@ def _labels(fields: Fields) -> list[str]:
                     f"“{name[:40]}…” is too long for a class. Is it the right column "
                     "(--column label=NAME)?"
                 )
-            if key := name_key(name):
+            if (key := name_key(name)) in _PLACEHOLDERS:
+                note(PLACEHOLDER)
+            elif key:
                 names.setdefault(key, name)
     return list(names.values())
 

@@ -64,6 +64,11 @@ def check(columns: Sequence[str], found: Mapping[str, str], given: Mapping[str, 
     for field, name in given.items():
         if name and field not in found:
             raise Problem(f"There is no column “{name}” for {field}. The columns are: {seen}.")
+    if "text" not in found and not columns:
+        raise Problem(
+            "This file has no rows of posts. From pandas, write it with "
+            "to_json(orient='records', lines=True) or to_csv()."
+        )
     if "text" not in found:
         raise Problem(
             f"No column looks like the posts' text. The columns are: {seen}. Say which it is "

@@ -32,7 +32,7 @@ class Dates:
             return None
         try:
             moment = self._parse(text[:_LONGEST])
-            if moment.year < 1900:
+            if moment.year < 1900 or (text.isdigit() and len(text) < 5):  # a year alone
                 raise ValueError
             if moment.tzinfo is None:
                 self.zoneless, moment = True, moment.replace(tzinfo=self.zone)

@@ -34,7 +34,12 @@ class Ids:
         text = hash(record.text)
         if self.texts.setdefault(hash(record.id), text) != text:
             note(SHARED_ID)
-            record.id = f"{record.id}~{_digest(record.text)[:8]}"
+            record.id = lengthened(record)
+
+
+def lengthened(record: Record) -> str:
+    """An id for a post whose own is taken by another text."""
+    return f"{record.id}~{_digest(record.text)[:8]}"
 
 
 def _digest(text: str) -> str:

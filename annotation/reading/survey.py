@@ -14,6 +14,10 @@ from annotation.reading.sources import TOO_MANY, Row
 from annotation.records import Fields, Record
 from jobs.problem import Problem
 
+NO_LABELS = (
+    "An empty list of labels leaves a post unlabelled. To teach that no class fits, give such "
+    "posts a class of their own, such as “none”."
+)
 _MOST_CLASSES_COUNTED = 1000
 
 
@@ -68,6 +72,8 @@ class Survey:
         except Problem as problem:
             self.report.refuse(self._place(), str(problem))
             return None
+        if post.get("labels") == [] and self._part.format.has_columns:
+            self._note(NO_LABELS)
         if not record.id:
             self.ids.supply(record)
         elif not self.as_given:

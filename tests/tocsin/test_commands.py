@@ -44,6 +44,10 @@ def test_import_train_predict_evaluate_and_carry_the_model_over(tocsin, file, en
         assert each["rationales"]
     assert projects.named("storm").posts.count() == 69
 
+    untidy = tmp_path / "untidy.csv"
+    untidy.write_text('text,date,rationales\nbridge collapsed,01/02/2026,"[[0, 99]]"\n')
+    assert lines(tocsin("predict", "storm", untidy))[0]["label"] == "damage"
+
     [scores] = lines(tocsin("evaluate", "storm", "--json"))
     assert (scores["posts"], scores["macro_f1"]) == (9, 1)
     assert "Comprehensiveness" in tocsin("evaluate", "storm", test).stdout
@@ -62,6 +66,10 @@ def test_import_train_predict_evaluate_and_carry_the_model_over(tocsin, file, en
         (["predict", "flood", __file__], "no model yet"),
         (["evaluate", "flood", "--version", 3], "no version 3"),
         (["model", "import", "fresh", __file__], "not a Tocsin model"),
+        (["export", "flood", "-o", "posts.tsv"], "would hold JSONL"),
+        (["export", "flood", "--annotator", "nobody"], "Nobody called"),
+        (["summarize", "flood", "--output", "today.pdf"], "would hold Markdown"),
+        (["summarize", "flood", "--save", "Six", "--output", f"{__file__}/a.md"], "Can't write"),
         (["login-link", "nobody"], "no user “nobody”"),
     ],
 )
@@ -70,6 +78,11 @@ def test_a_failure_is_one_line_on_stderr(project, tocsin, arguments, cause):
     [line] = result.stderr.removeprefix("Checking the model\n").splitlines()
     assert (result.exit_code, result.stdout, cause in line) == (1, "", True)
     assert projects.find("fresh") is None
+    assert not project.briefings.exists()
+
+
+def test_a_mistyped_command_is_one_line_too(tocsin):
+    assert tocsin("train").stderr == "Error: Missing argument 'PROJECT'.\n"
 
 
 def test_a_login_link_signs_the_owner_in_once(project, tocsin, client):

@@ -9,9 +9,11 @@ from annotation import search, times
 from annotation.exports import Choices, Export
 from annotation.formats import FORMATS, WRITABLE
 from annotation.models import Project, Split
+from jobs.problem import Problem
 from tocsin import terminal
 
 _BY_SUFFIX = {FORMATS[name].suffix: name for name in ("csv", "excel")}
+_NOT_JSONL = {".gz", ".ods", ".parquet", ".tsv", ".xls", ".xml", ".zip"}
 
 
 @click.command("export")
@@ -49,6 +51,8 @@ def command(
     **wanted: Any,
 ) -> None:
     """Write PROJECT's posts, with their labels and rationales."""
+    if output and not name and output.suffix.lower() in _NOT_JSONL:
+        raise Problem(f"{output} would hold JSONL. Use .jsonl, .csv or .xlsx, or give --format.")
     name = name or _BY_SUFFIX.get(output.suffix.lower() if output else "", "jsonl")
     for edge in ("since", "until"):
         wanted[edge] = wanted[edge] and times.bound(wanted[edge], project.zone, end=edge == "until")

@@ -60,7 +60,7 @@ def _lines(source: Import) -> list[str]:
     ]:
         lines.append(f"  Columns: {', '.join(renamed)}.")
     if report["new_classes"]:
-        lines.append(f"  New classes: {', '.join(report['new_classes'])}.")
+        lines.append(f"  New classes: {'; '.join(report['new_classes'])}.")
     for note in report["notes"]:
         more = note["count"] - len(note["examples"])
         places = "; ".join(note["examples"]) + (f"; and {more:,} more" if more else "")

@@ -5,6 +5,7 @@ import click
 
 from annotation.models import Project
 from annotation.reading import reader
+from annotation.reading.columns import NAMES
 from annotation.reading.options import Options
 from learning import predictions, serving
 from tocsin import terminal
@@ -19,6 +20,9 @@ from tocsin.file_options import reading_options
 def command(project: Project, file: Path, number: int | None, options: Options) -> None:
     """Print a prediction for each post in FILE, in order, as JSONL. Nothing is stored."""
     served = replace(serving.numbered_or_live(project, number), gpu=True)
+    # A fault in a field that a prediction does not use is no reason to refuse the file.
+    unused = dict.fromkeys(NAMES.keys() - {"id", "text"}, "")
+    options = replace(options, columns=unused | options.columns)
     with terminal.progress() as report:
         records = reader.read(file, options, report)
         read = predictions.for_texts(served, [record.text for record in records], report)

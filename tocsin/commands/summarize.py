@@ -1,4 +1,5 @@
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,8 @@ from summarization import briefings, documents, recipes
 from summarization.reading import Reading
 from summarization.summarizers import methods
 from tocsin import terminal
+
+_NOT_MARKDOWN = {".doc", ".html", ".json", ".odt", ".pdf", ".rtf"}
 
 
 def _weights(
@@ -58,17 +61,20 @@ def command(
     """Write a briefing: the few posts that cover what the rest say."""
     if output and as_json:
         raise Problem("--output writes a document. To keep the JSON, redirect it with “>”.")
+    suffix = output.suffix.lower() if output else ""
+    if suffix in _NOT_MARKDOWN:
+        raise Problem(f"{output} would hold Markdown. End it in .md, or in .docx for Word.")
     recipe = recipes.make(project, **asked)
-    with terminal.progress() as report:
-        edition = briefings.write_now(project, recipe, report, name)
-    reading = Reading(edition, masked=not personal)
-    if as_json or output:
-        for note in reading.notes:
-            click.echo(note, err=True)
-    if as_json:
-        terminal.print_json(reading.as_json())
-    elif output:
-        write = documents.word if output.suffix.lower() == ".docx" else documents.markdown
-        output.write_bytes(write(documents.outline(reading)))
-    else:
-        sys.stdout.buffer.write(documents.markdown(documents.outline(reading)))
+    # Opened first: an edition that was saved but never written out would hide its news from --new.
+    with terminal.replacing(output) if output else nullcontext(sys.stdout.buffer) as file:
+        with terminal.progress() as report:
+            edition = briefings.write_now(project, recipe, report, name)
+        reading = Reading(edition, masked=not personal)
+        if as_json or output:
+            for note in reading.notes:
+                click.echo(note, err=True)
+        if as_json:
+            terminal.print_json(reading.as_json())
+        else:
+            write = documents.word if suffix == ".docx" else documents.markdown
+            file.write(write(documents.outline(reading)))

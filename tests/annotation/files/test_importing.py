@@ -100,6 +100,21 @@ def test_spans_never_go_on_another_text_and_the_report_says_so(bring, exported):
     assert report["notes"] == [{"message": ingest.OTHER_TEXT, "count": 1, "examples": ["id 1"]}]
 
 
+def test_two_sheets_that_each_number_their_rows_do_not_label_each_other(bring, exported):
+    needs = {"id": "1", "text": "We need water", "label": "needs"}
+    bring([BRIDGE | DAMAGE])
+    assert bring([needs]).report["notes"][0]["message"] == ingest.OTHER_POST
+    assert bring([needs]).report["added"] == 0
+    bridge, water = exported()
+    assert (bridge, water | {"id": "1"}) == (BRIDGE | DAMAGE, needs)
+
+
+@pytest.mark.parametrize("answer", [{"label": "#N/A"}, {"label": "-"}, {"labels": []}])
+def test_a_placeholder_for_a_label_is_no_class_and_is_reported(bring, exported, answer):
+    report = bring([BRIDGE | answer]).report
+    assert (exported(), report["new_classes"], len(report["notes"])) == ([BRIDGE], [], 1)
+
+
 def test_a_file_that_says_less_takes_nothing_away(bring, exported):
     bring([BRIDGE | DAMAGE])
     assert bring([BRIDGE | {"label": "damage"}]).report["annotations"] == 0
