@@ -24,6 +24,11 @@ def digest_of(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
+def username_of(typed: str) -> str:
+    """People type their name with spaces, which a username can't have."""
+    return ".".join(typed.split())
+
+
 def owner() -> User:
     """Whoever runs this Tocsin: the first superuser, made with no password if there is none."""
     if first := User.objects.filter(is_superuser=True).order_by("pk").first():

@@ -93,6 +93,8 @@ def withdraw(member: Member, post: Post) -> None:
         _supersede(earlier)
         if earlier.classes:
             _count_saves(member, -1)
+        # A refill may have dropped a skipped post from the queue.
+        if earlier.classes or not QueueItem.objects.filter(wording=post.wording_id).exists():
             _ask_again(project, post)
         leases.take_back(member, post)
         settling.settle(project, [post.wording_id])

@@ -156,7 +156,10 @@ def _among_labels(served: Served, wordings: QuerySet[Wording], wanted: Filter) -
     wordings = wordings.filter(label__project=served.version.project)
     if wanted.label:
         wordings = wordings.filter(label__classes__has=wanted.label.pk)
-    found = list(wordings.select_related("label").order_by("-pk")[:MOST_COMPARED])
+    newest = wordings.select_related("label").order_by("-pk")[:MOST_COMPARED]
+    # The model can't agree with a retired class.
+    in_use = {each.pk for each in served.classes}
+    found = [each for each in newest if not in_use.isdisjoint(each.label.classes)]
     read = predictions.of(served, found, most_read=MOST_READ_AT_ONCE)
     found = [each for each in found if each.pk in read and wanted.admits(each.label, read[each.pk])]
     if wanted.order != "newest":

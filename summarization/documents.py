@@ -137,8 +137,8 @@ def _details(reading: Reading, entry: Entry) -> Iterator[str]:
         yield "New"
     yield reading.time(entry.post.created_at) if entry.post.created_at else "No time"
     post_id = entry.post.external_id
-    if reading.masked and not post_id.isdigit():  # it can be a link through its author's account
-        post_id = masking.mask(post_id.rpartition("/")[2] if "://" in post_id else post_id)
+    if reading.masked and "://" in post_id:  # a link, which leads through its author's account
+        post_id = post_id.rpartition("/")[2]
     yield ", ".join(filter(None, [entry.source, f"post {post_id}"]))
     yield _counted(entry.line.reposts, "repost")
     if entry.classes:

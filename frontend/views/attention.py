@@ -9,6 +9,7 @@ from annotation.api.annotating import post_json
 from annotation.models import Member, Project, Role, Split
 from frontend import probing
 from frontend.pages import PageRequest, project_page
+from frontend.views.model import trainings
 from jobs.problem import Problem
 from learning import phrases, scoring, serving
 from learning import review as reviewing
@@ -62,7 +63,7 @@ class FilterForm(forms.Form):
 @for_reviewers
 def review(request: PageRequest, member: Member) -> HttpResponse:
     if not serving.live_version(member.project):
-        return render(request, "frontend/attention_base.html")
+        return _no_model(request, member.project)
     served = _served(member.project, request.GET.get("version"))
     if not request.GET and member.project.tally.labels:
         # It opens on the posts that have people's side too.
@@ -113,7 +114,7 @@ def label(request: PageRequest, member: Member, id: int) -> HttpResponse:
 @for_reviewers
 def try_text(request: PageRequest, member: Member) -> HttpResponse:
     if not serving.live_version(member.project):
-        return render(request, "frontend/attention_base.html")
+        return _no_model(request, member.project)
     if request.method != "POST":
         shown = _about(serving.live(member.project)) | {"longest": reviewing.LONGEST_TRIED}
         return render(request, "frontend/attention_try.html", shown)
@@ -127,13 +128,17 @@ def try_text(request: PageRequest, member: Member) -> HttpResponse:
 @for_reviewers
 def leaned_on(request: PageRequest, member: Member) -> HttpResponse:
     if not serving.live_version(member.project):
-        return render(request, "frontend/attention_base.html")
+        return _no_model(request, member.project)
     served = serving.live(member.project)
     found = phrases.of_model(served) if served.explains else {}
     by_class = [(each, found.get(each.pk, [])) for each in served.classes]
     return render(
         request, "frontend/attention_phrases.html", _about(served) | {"by_class": by_class}
     )
+
+
+def _no_model(request: PageRequest, project: Project) -> HttpResponse:
+    return render(request, "frontend/attention_base.html", {"trainings": trainings(project)})
 
 
 def _served(project: Project, number: str | None) -> Served:
@@ -152,6 +157,8 @@ def _about(served: Served) -> dict[str, Any]:
         "served": served,
         "version": served.version,
         "class_by_id": by_id,
+        # With no attention to show yet, the page follows the training that will bring it.
+        "trainings": [] if served.explains else trainings(project),
         # A model imported with other classes is only something to train from.
         "versions": [each for each in usable if by_id.keys() >= set(each.class_ids)],
     }

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
-from annotation import team
+from annotation import accounts, team
 from annotation.models import Role
 from jobs.problem import Problem
 
@@ -15,9 +15,13 @@ class NewcomerForm(UserCreationForm):
     def __init__(self, data: dict | None = None) -> None:
         super().__init__(data)
         name, password, again = self.fields.values()
-        name.label, name.help_text = "Your name", "One word, such as maria or j.okoro."
+        name.label, name.help_text = "Your name", "Your team will see it, and you sign in with it."
         password.help_text = "At least 8 characters, and not a common one."
         again.label, again.help_text = "Password again", ""
+
+    def clean_username(self) -> str:
+        self.cleaned_data["username"] = accounts.username_of(self.cleaned_data["username"])
+        return super().clean_username()
 
 
 @never_cache

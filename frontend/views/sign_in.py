@@ -28,7 +28,7 @@ class SignInForm(AuthenticationForm):
 
     def clean_username(self) -> str:
         """Phones capitalize the first letter."""
-        typed = self.cleaned_data["username"]
+        typed = accounts.username_of(self.cleaned_data["username"])
         names = User.objects.filter(username__iexact=typed).values_list("username", flat=True)
         return names[0] if len(names) == 1 else typed
 

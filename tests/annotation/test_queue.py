@@ -29,6 +29,15 @@ def test_a_post_that_was_labelled_while_it_was_being_picked_is_left_out(project,
     assert order(project) == ["p1"]
 
 
+def test_undoing_a_skip_brings_the_post_back_though_a_refill_dropped_it(project, first):
+    ingest.store(project, story.records(3, labelled=False))
+    skipped = leases.take(first).cards[0].post
+    saving.save(first, skipped, [])
+    queue.refill(project, [])
+    saving.withdraw(first, skipped)
+    assert project.queue.get(holder=first.user).post == skipped
+
+
 def test_held_out_posts_get_their_share_however_often_the_queue_is_refilled(project, first):
     ingest.store(project, story.records(300, labelled=False, split=""))
     needs = classes.named(project, ["needs"])

@@ -25,6 +25,14 @@ def test_a_newcomer_joins_by_a_link_and_lands_on_the_annotation_screen(manager, 
     assert client.get("/api/projects/flood/members/").status_code == 403
 
 
+def test_a_name_with_a_space_joins_and_signs_in_as_typed(manager, api, client):
+    client.post(invitation_link(api, manager), NEWCOMER | {"username": "Nia Orlo"})
+    client.logout()
+    signed_in = client.post("/sign-in/", {"username": "nia orlo", "password": "river bank 7"})
+    assert signed_in.status_code == 302
+    assert User.objects.filter(username="Nia.Orlo").exists()
+
+
 def test_opening_a_link_joins_nobody(project, manager, outsider, api):
     api(outsider).get(invitation_link(api, manager))
     assert project.members.count() == 1

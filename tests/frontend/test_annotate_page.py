@@ -36,4 +36,4 @@ def test_the_screen_shows_how_the_model_has_improved(project, first, browse):
     )
     html = browse(first).get("/projects/flood/annotate/").text
     assert "<b>78%</b>" in html
-    assert "trained on 200 labels. On 20 it scored 41%." in html
+    assert "after 200 training labels. After 20 it was 41%." in html

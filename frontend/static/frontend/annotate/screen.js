@@ -64,7 +64,8 @@ export function save() {
 }
 
 export function skip() {
-  if (desk.sheet && !bounced()) finish(desk.sheet, true);
+  if (desk.revisit && !desk.revisit.sheet.skipped) urging = "You have answered this one. Skipping would drop that answer.";
+  else if (desk.sheet && !bounced()) finish(desk.sheet, true);
   draw();
 }
 
