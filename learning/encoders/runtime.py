@@ -32,11 +32,14 @@ class Graph:
 
     Each core takes a batch of its own. Threads that share one would wait for each other at
     every layer, which is slow beside a busy web server.
+
+    Activations are rounded to 8 bits on a scale that a batch shares. With `alone`, each window is
+    a batch, which is a sixth slower but gives a text the same answer whatever is read beside it.
     """
 
-    pieces_per_batch = 384  # the activations then stay in a core's own cache
-
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, alone: bool = False) -> None:
+        # At 384, the activations stay in a core's own cache.
+        self.pieces_per_batch = 1 if alone else 384
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         self.threads = cpu_count()

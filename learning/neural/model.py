@@ -110,7 +110,7 @@ def load_stages(folder: Path, card: Card, gpu: bool, count: int | None = None) -
 
         if weights.best_device().type == "cuda":
             runners = [weights.TorchRunner(weights.restore(folder, card, s)) for s in stages]
-    runners = runners or [Graph(folder / f"{stage}.onnx") for stage in stages]
+    runners = runners or [Graph(folder / f"{stage}.onnx", alone=True) for stage in stages]
     return Stages(Cutter.load(folder), runners, tags=card.rationales >= RATIONALES_TO_TAG)
 
 

@@ -1,8 +1,9 @@
 """Marking words on the annotation screen, and the offsets that reach the database."""
 
 import pytest
+from playwright.sync_api import expect
 
-from tests.browser.desk import press, queued, saved, shows
+from tests.browser.desk import GLANCE, press, queued, saved, shows
 from tests.browser.words import drag, middle, painted, swipe, word
 
 SHORT = "Bridge collapsed near Beira, two trucks lost"
@@ -158,8 +159,10 @@ def test_a_finger_marks_by_tapping_or_by_swiping_along_and_down(opened):
     word(page, "word20").tap()
     word(page, "word21").tap()
     swipe(page, *(middle(page, each) for each in ["word0", "word1", "word2", "word7"]))
+    page.wait_for_timeout(GLANCE)  # a tap straight after a swipe only stops its momentum
     page.get_by_role("button", name="Damage").tap()
     page.get_by_role("button", name="Save").tap()
+    expect(page.locator("#post")).to_be_hidden()
     [(_, _, marked)] = saved(page)
     assert [LONG[start:end] for start, end in marked] == [LONG[:47], "word20 word21"]
 

@@ -78,6 +78,12 @@ def test_fac_bert_learns_classes_and_rationales_and_attends_to_them(model):
     assert model.suggests_rationales
 
 
+def test_a_text_gets_the_same_answer_whatever_is_read_beside_it(model):
+    texts = [example.tokens for example in DATA.train[:20]]
+    for text, together in zip(texts, model.read(texts), strict=True):
+        assert model.read([text])[0].scores == pytest.approx(together.scores, abs=1e-6)
+
+
 def test_the_two_phase_schedule_trains_the_tagger_first(train):
     stages = []
     folder = train(schedule="two-phase", report=lambda stage, _: stages.append(stage))

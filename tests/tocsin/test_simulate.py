@@ -40,10 +40,10 @@ def test_it_compares_strategies_over_seeds_in_a_table_and_a_picture(simulate, tm
 
 
 def test_a_fine_tuned_model_is_scored_on_its_rationales_too(simulate):
-    result = simulate("--labels", 20, "--model", "fac-bert", "--rationales", 5, "--json")
+    result = simulate("--labels", 20, "--model", "fac-bert", "--rationales", 12, "--json")
     (point,) = orjson.loads(result.stdout)["curve"]
-    assert point["rationales"] == 5
-    assert 0 < point["token_f1"] <= 1
+    assert point["rationales"] == 12
+    assert 0.3 < point["token_f1"] <= 1
 
 
 def test_it_warns_of_a_short_pool_and_of_test_posts_in_it(simulate):
