@@ -98,10 +98,13 @@ def append(project: Project, picks: Sequence[Pick], rank: int = 0, pinned: bool 
         .annotate(first=Min("pk"))
     )
     found = {wording_id: (digest, post_id) for wording_id, digest, post_id in first_posts}
+    spending = budget(project)
     items = []
     for position, pick in enumerate(pick for pick in picks if pick.wording_id in found):
         digest, post_id = found[pick.wording_id]
         wanted = pick.wants_rationale
+        if wanted is None:
+            wanted = draws.wants_rationale(project, digest) and spending.used <= spending.allowed
         items += [
             QueueItem(
                 project=project,
@@ -111,9 +114,7 @@ def append(project: Project, picks: Sequence[Pick], rank: int = 0, pinned: bool 
                 rank=rank if pinned else rank + position,
                 pinned=pinned,
                 reason=pick.reason[:200],
-                wants_rationale=draws.wants_rationale(project, digest)
-                if wanted is None
-                else wanted,
+                wants_rationale=wanted,
                 **pick.suggestion.as_fields(),
             )
             for slot in range(draws.opinions_wanted(project, digest))

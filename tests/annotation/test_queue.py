@@ -38,6 +38,11 @@ def test_undoing_a_skip_brings_the_post_back_though_a_refill_dropped_it(project,
     assert project.queue.get(holder=first.user).post == skipped
 
 
+def test_random_posts_ask_for_no_rationale_while_the_budget_is_overspent(project, first):
+    ingest.store(project, story.records(9) + story.records(20, labelled=False, first=9))
+    assert not any(card.wants_rationale for card in leases.take(first, 10).cards)
+
+
 def test_held_out_posts_get_their_share_however_often_the_queue_is_refilled(project, first):
     ingest.store(project, story.records(300, labelled=False, split=""))
     needs = classes.named(project, ["needs"])
