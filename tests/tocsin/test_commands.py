@@ -1,13 +1,18 @@
 """The public commands, called in this process."""
 
+import os
+import socket
+from unittest.mock import Mock, patch
+
 import orjson
+import psutil
 import pytest
 from click.testing import CliRunner
 
 from annotation import projects
 from tests import story
 from tests.installation import Installation
-from tocsin import cli, demo
+from tocsin import cli, demo, supervisor
 
 
 @pytest.fixture
@@ -89,6 +94,20 @@ def test_a_login_link_signs_the_owner_in_once(project, tocsin, client):
     link = tocsin("login-link", "--url", "http://testserver").stdout.strip()
     assert client.get(link).url == "/"
     assert client.get(link).url == "/sign-in/"
+
+
+def test_lan_answers_to_this_machines_addresses_and_invites_by_the_wifis(tocsin, monkeypatch):
+    interfaces = {"lo": "127.0.0.1", "vm": "172.17.0.1", "wifi": "192.168.1.20"}
+    addresses = {k: [Mock(family=socket.AF_INET, address=v)] for k, v in interfaces.items()}
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: addresses)
+    monkeypatch.setattr(psutil, "net_if_stats", lambda: dict.fromkeys(interfaces, Mock(isup=True)))
+    monkeypatch.setattr(socket, "create_server", lambda at, **_: Mock(getsockname=lambda: at))
+    children_see = {}
+    monkeypatch.setattr(supervisor, "supervise", lambda children: children_see.update(os.environ))
+    with patch.dict(os.environ):
+        assert "http://192.168.1.20:8000" in tocsin("serve", "--lan").stdout
+    assert children_see["TOCSIN_URL"] == "http://192.168.1.20:8000"
+    assert children_see["TOCSIN_HOSTS"].endswith(",192.168.1.20,172.17.0.1")
 
 
 def test_the_demo_is_installed_once_and_says_what_it_is(manager):
