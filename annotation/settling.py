@@ -5,6 +5,7 @@
    classes a post, each class that half of the people gave is kept.
 3. The rationale is the words marked by at least half of those who gave the winning classes and
    were asked for one.
+4. The priority is the middle one of those given, or the higher of the two in the middle.
 
 Skips, and the annotations of members whom a manager left out, are not opinions.
 """
@@ -17,7 +18,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.db.models.lookups import In
 
-from annotation import prepared, words
+from annotation import prepared, priorities, words
 from annotation.models import Annotation, Label, Member, Project, Tally
 
 BATCH = 2000
@@ -27,19 +28,22 @@ class Opinion(NamedTuple):
     classes: tuple[int, ...]
     rationale: tuple[int, ...] | None = None
     ruling: bool = False
+    priority: str = ""
 
 
 class Verdict(NamedTuple):
     classes: tuple[int, ...]
     rationale: tuple[int, ...] | None
     disputed: bool
+    priority: str = ""
 
 
 def verdict(opinions: Sequence[Opinion], multi_label: bool = False) -> Verdict:
     """Settle one or more opinions, oldest first."""
     ruling = next((each for each in reversed(opinions) if each.ruling), None)
+    priority = (ruling and ruling.priority) or _middle([each.priority for each in opinions])
     if ruling and ruling.rationale is not None:
-        return Verdict(ruling.classes, ruling.rationale, disputed=False)
+        return Verdict(ruling.classes, ruling.rationale, False, priority)
     votes = Counter(each.classes for each in reversed(opinions))
     classes = ruling.classes if ruling else votes.most_common(1)[0][0]
     if multi_label and not ruling:
@@ -51,7 +55,7 @@ def verdict(opinions: Sequence[Opinion], multi_label: bool = False) -> Verdict:
     ]
     # Three people who marked three different phrases did not say that no word matters.
     rationale = (_by_half(marked) or marked[-1]) if marked else None
-    return Verdict(classes, rationale, disputed=len(votes) > 1 and not ruling)
+    return Verdict(classes, rationale, len(votes) > 1 and not ruling, priority)
 
 
 def opinions(project: Project) -> QuerySet[Annotation]:
@@ -85,8 +89,8 @@ def lock(project: Project) -> Tally:
 def _settle(project: Project, ids: list[int]) -> int:
     tally = lock(project)
     held: defaultdict[int, list[Opinion]] = defaultdict(list)
-    for wording_id, classes, spans, ruling, text in _opinions_of(project, ids):
-        held[wording_id].append(Opinion(classes, token_indices(text, spans), ruling))
+    for wording_id, classes, spans, ruling, priority, text in _opinions_of(project, ids):
+        held[wording_id].append(Opinion(classes, token_indices(text, spans), ruling, priority))
     old = {row[0]: Verdict(*row[1:]) for row in _labels_of(ids)}
     new = {pk: verdict(each, project.multi_label) for pk, each in held.items()}
 
@@ -127,7 +131,7 @@ def _store_counts(project_id: int, labels: int, rationales: int, revision: int) 
 @prepared.rows
 def _opinions_of(project: Project, ids: list[int]) -> QuerySet[Annotation, tuple[Any, ...]]:
     rows = opinions(project).filter(In(F("wording"), ids)).order_by("pk")
-    return rows.values_list("wording_id", "classes", "spans", "ruling", "post__text")
+    return rows.values_list("wording_id", "classes", "spans", "ruling", "priority", "post__text")
 
 
 @prepared.rows
@@ -138,6 +142,11 @@ def _labels_of(ids: list[int]) -> QuerySet[Label, tuple[Any, ...]]:
 def _by_half(choices: Sequence[tuple[int, ...]]) -> tuple[int, ...]:
     counts = Counter(item for choice in choices for item in choice)
     return tuple(sorted(item for item, count in counts.items() if 2 * count >= len(choices)))
+
+
+def _middle(given: Sequence[str]) -> str:
+    ranked = sorted(filter(None, given), key=priorities.SCORES.__getitem__)
+    return ranked[len(ranked) // 2] if ranked else ""
 
 
 def _with_rationale(verdicts: Collection[Verdict]) -> int:

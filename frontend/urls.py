@@ -18,7 +18,10 @@ from frontend.views import (
     review,
     settings,
     sign_in,
+    sources,
     team,
+    tracking,
+    triage,
 )
 
 # Under /projects/{project}/. A page's own routes share its first segment, which is how the
@@ -66,6 +69,9 @@ in_project = [
     path("files/export/", files.export, name="export"),
     path("files/<int:id>/", files.one, name="import"),
     path("files/<int:id>/undo/", files.undo, name="import-undo"),
+    path("sources/", include(sources.routes)),
+    path("tracking/", include(tracking.routes)),
+    path("triage/", include(triage.routes)),
     path("team/", team.overview, name="team"),
     path("team/invite/", team.invite, name="team-invite"),
     path("team/invitations/<int:id>/withdraw/", team.withdraw, name="team-withdraw"),

@@ -28,6 +28,7 @@ class ClassInfo:
     keywords: tuple[str, ...] = ()
     needs_rationale: bool = True
     examples: tuple[str, ...] = ()  # typical posts
+    actionable: bool = False
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Example:
     tokens: Tokens
     classes: tuple[int, ...]
     rationale: tuple[int, ...] | None = None  # None is "not asked", () is "no word justifies it"
+    priority: float | None = None  # from 0 to 1, if one was given
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,7 @@ class Reading:
     classes: tuple[int, ...]  # its answer, the likeliest first; never empty
     rationale: tuple[int, ...] | None = None  # None from a model that gives none
     attention: Floats | None = None  # a weight per token, summing to 1
+    priority: float | None = None  # from 0 to 1, from a model that has learned priorities
 
 
 class Model(Protocol):

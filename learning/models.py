@@ -68,6 +68,7 @@ class Prediction(models.Model):
     classes = IntegersField(help_text="Class ids, the likeliest first.")
     confidence = models.FloatField()
     scores = models.JSONField(help_text="The probability of each class, by id.")
+    priority = models.FloatField(null=True, help_text="From 0 to 1, if the model knows of any.")
     rationale = IntegersField(null=True, help_text="Token indices.")
     packed_attention = models.BinaryField(null=True)
 
@@ -75,6 +76,9 @@ class Prediction(models.Model):
         indexes = [
             models.Index(fields=["project", "classes", "confidence"]),
             models.Index(fields=["project", "confidence"]),
+            models.Index(
+                fields=["project", "priority"], condition=Q(priority__isnull=False), name="urgency"
+            ),
         ]
 
     def __str__(self) -> str:

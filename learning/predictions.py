@@ -13,7 +13,10 @@ from learning.models import Prediction, pack
 from learning.serving import Served
 
 BATCH = 1024
-_WRITTEN = ["version", "basis", "classes", "confidence", "scores", "rationale", "packed_attention"]
+_WRITTEN = [
+    *("version", "basis", "classes", "confidence", "scores", "priority"),
+    *("rationale", "packed_attention"),
+]
 
 
 def stale(served: Served, wordings: QuerySet[Wording]) -> QuerySet[Wording]:
@@ -64,6 +67,7 @@ def unstored(served: Served, texts: Sequence[words.Tokens]) -> list[Prediction]:
             scores={
                 str(pk): round(p, 6) for pk, p in zip(ids, reading.scores.tolist(), strict=True)
             },
+            priority=reading.priority,
             rationale=reading.rationale,
             packed_attention=None if reading.attention is None else pack(reading.attention),
         )
@@ -79,6 +83,7 @@ def as_json(
     return {
         **({"labels": labels} if multi_label else {"label": labels[0]}),
         "scores": {names[int(pk)]: score for pk, score in prediction.scores.items()},
+        **({} if prediction.priority is None else {"priority_score": prediction.priority}),
         "rationales": words.spans_of(text, prediction.rationale or ()),
         "attention": _attention(prediction, text),
         "model": prediction.version.number,

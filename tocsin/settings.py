@@ -84,6 +84,7 @@ JOB_SCHEDULES = ["summarization.briefings.request_due"]
 
 INSTALLED_APPS = [
     "frontend",
+    "monitoring",
     "summarization",
     "learning",
     "annotation",

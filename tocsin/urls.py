@@ -11,5 +11,6 @@ api: list[URLPattern | URLResolver] = [
     path(IN_PROJECT, include("annotation.api.urls")),
     path(IN_PROJECT, include("learning.api.urls")),
     path(IN_PROJECT, include("summarization.urls")),
+    path(IN_PROJECT, include("monitoring.urls")),
 ]
 urlpatterns = [path("api/", include((api, "api"))), path("", include("frontend.urls"))]

@@ -71,6 +71,7 @@ class Label(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="labels", db_index=False)
     classes = IntegersField(help_text="Sorted class ids.")
     rationale = IntegersField(null=True, help_text="Token indices. Null: nobody was asked.")
+    priority = models.CharField(max_length=10, choices=Annotation.Priority, blank=True)
     disputed = models.BooleanField(default=False, help_text="Opinions differ, with no ruling.")
     updated_at = models.DateTimeField(default=timezone.now)
 
@@ -118,6 +119,7 @@ class QueueItem(models.Model):
     wants_rationale = models.BooleanField()
     suggested_classes = IntegersField(default=tuple)
     suggested_rationale = IntegersField(null=True)
+    suggested_priority = models.CharField(max_length=10, choices=Annotation.Priority, blank=True)
     confidence = models.FloatField(null=True)
     suggested_by = models.CharField(max_length=100, blank=True, help_text="The model, in words.")
     holder = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")

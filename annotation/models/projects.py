@@ -29,6 +29,7 @@ class Project(models.Model):
         help_text="Times are shown in this zone, and read in it when they name none.",
     )
     multi_label = models.BooleanField(default=False, help_text="A post may have several classes.")
+    priorities = models.BooleanField(default=False, help_text="Ask how urgent each post is.")
     suggestions = models.BooleanField(default=True, help_text="Show the model's answer.")
     held_out_share = models.FloatField(
         default=0.15,
@@ -101,6 +102,7 @@ class PostClass(models.Model):
     examples = models.TextField(blank=True, help_text="Typical posts, one to a line.")
     position = models.PositiveSmallIntegerField(default=0)
     needs_rationale = models.BooleanField(default=True)
+    actionable = models.BooleanField(default=False, help_text="Its posts call for a response.")
     in_briefings = models.BooleanField(default=True)
     retired = models.BooleanField(default=False)
     merged_into = models.ForeignKey("self", models.CASCADE, null=True, blank=True)

@@ -1,0 +1,1 @@
+"""Following a live event: its sources, what is about it, and what is urgent."""

@@ -1,0 +1,3 @@
+from monitoring.models import sources, tracking, triage
+
+__all__ = ["sources", "tracking", "triage"]
