@@ -77,6 +77,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "priorities",
+                    models.BooleanField(default=False, help_text="Ask how urgent each post is."),
+                ),
+                (
                     "suggestions",
                     models.BooleanField(default=True, help_text="Show the model's answer."),
                 ),
@@ -372,6 +376,10 @@ class Migration(migrations.Migration):
                 ),
                 ("position", models.PositiveSmallIntegerField(default=0)),
                 ("needs_rationale", models.BooleanField(default=True)),
+                (
+                    "actionable",
+                    models.BooleanField(default=False, help_text="Its posts call for a response."),
+                ),
                 ("in_briefings", models.BooleanField(default=True)),
                 ("retired", models.BooleanField(default=False)),
                 (
@@ -665,6 +673,20 @@ class Migration(migrations.Migration):
                 ("wants_rationale", models.BooleanField()),
                 ("suggested_classes", annotation.fields.IntegersField(default=tuple)),
                 ("suggested_rationale", annotation.fields.IntegersField(null=True)),
+                (
+                    "suggested_priority",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("irrelevant", "Irrelevant"),
+                            ("low", "Low"),
+                            ("medium", "Medium"),
+                            ("high", "High"),
+                            ("critical", "Critical"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
                 ("confidence", models.FloatField(null=True)),
                 (
                     "suggested_by",
@@ -750,6 +772,20 @@ class Migration(migrations.Migration):
                     "rationale",
                     annotation.fields.IntegersField(
                         help_text="Token indices. Null: nobody was asked.", null=True
+                    ),
+                ),
+                (
+                    "priority",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("irrelevant", "Irrelevant"),
+                            ("low", "Low"),
+                            ("medium", "Medium"),
+                            ("high", "High"),
+                            ("critical", "Critical"),
+                        ],
+                        max_length=10,
                     ),
                 ),
                 (

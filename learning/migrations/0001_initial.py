@@ -171,6 +171,12 @@ class Migration(migrations.Migration):
                 ("confidence", models.FloatField()),
                 ("scores", models.JSONField(help_text="The probability of each class, by id.")),
                 (
+                    "priority",
+                    models.FloatField(
+                        help_text="From 0 to 1, if the model knows of any.", null=True
+                    ),
+                ),
+                (
                     "rationale",
                     annotation.fields.IntegersField(help_text="Token indices.", null=True),
                 ),
@@ -216,6 +222,14 @@ class Migration(migrations.Migration):
             model_name="prediction",
             index=models.Index(
                 fields=["project", "confidence"], name="learning_pr_project_af9e71_idx"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="prediction",
+            index=models.Index(
+                condition=models.Q(("priority__isnull", False)),
+                fields=["project", "priority"],
+                name="urgency",
             ),
         ),
     ]
