@@ -8,12 +8,12 @@ from django.db import connection
 from django.db.models import Q
 from django.utils import timezone
 
-from annotation import bulk, classes, settling
+from annotation import bulk, classes, schemes, settling
 from annotation.fields import IntegersField
 from annotation.models import Annotation, Import, Label, Project
+from annotation.names import name_key
 from annotation.reading.report import Report
 from annotation.records import Record
-from annotation.schemes import Entry
 
 REPLACED = "These posts had another answer from a file, under the same name. The later one stands."
 _COLUMNS = (
@@ -99,9 +99,11 @@ def store(
 
 def _class_ids(project: Project, records: Sequence[Record]) -> dict[str, int]:
     names = dict.fromkeys(name for each in records for one in each.answers for name in one.labels)
-    classes.ensure(project, [Entry(name) for name in names])
     known = classes.by_name(project)
-    return {name: known[classes.name_key(name)].pk for name in names}
+    if new := [name for name in names if name_key(name) not in known]:
+        classes.ensure(project, schemes.entries_for(new, known))
+        known = classes.by_name(project)
+    return {name: known[name_key(name)].pk for name in names}
 
 
 def _standing(

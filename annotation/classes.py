@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from typing import Any
-from unicodedata import normalize
 
 import regex
 from django.db import transaction
@@ -10,6 +9,7 @@ from django.db.models import F, QuerySet
 
 from annotation import prepared, settling
 from annotation.models import PostClass, Project, Tally
+from annotation.names import name_key
 from annotation.schemes import Entry
 from jobs import service as jobs
 from jobs.problem import Problem
@@ -20,13 +20,8 @@ LONGEST_NAME = 100
 # rationales. A manager can change both.
 _UNINFORMATIVE = regex.compile(
     r"irrelevant|unrelated|sympathy|\bspam\b|\boff.?topic"
-    r"|\b(not|non).?(relevant|related|humanitarian|informative|applicable)"
+    r"|\b(not|non).?(relevant|related|humanitarian|informative|applicable|serviceable)"
 )
-
-
-def name_key(name: str) -> str:
-    """Names that differ only in case, spacing or underscores are one class."""
-    return " ".join(normalize("NFKC", name).replace("_", " ").casefold().split())
 
 
 def informs(name: str) -> bool:

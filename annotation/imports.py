@@ -12,13 +12,12 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.utils import timezone
 
-from annotation import accounts, classes, ingest, projects, undoing
+from annotation import accounts, classes, ingest, projects, schemes, undoing
 from annotation.models import Import, Project
 from annotation.reading.options import Options
 from annotation.reading.reader import Reader, Refused
 from annotation.reading.sources import check_size
 from annotation.reading.survey import Survey
-from annotation.schemes import Entry
 from jobs import runner
 from jobs import service as jobs
 from jobs.models import Job
@@ -27,6 +26,7 @@ from jobs.problem import Problem
 State = Import.State
 UPLOAD_LIFETIME = timedelta(days=1)
 NOW_MULTI_LABEL = "The project now allows several classes a post, as this file has them."
+NOW_PRIORITIES = "The project now asks how urgent each post is, as this file has priorities."
 RETIRED = "These classes are retired. Their labels are kept, but no model learns them."
 _CHECKING_SHARE = 0.3
 
@@ -55,6 +55,7 @@ def from_files(
                 str(project),
                 accounts.owner(),
                 multi_label=any(each.lists_labels or each.several_at for each in surveys),
+                priorities=any(each.has_priorities for each in surveys),
                 time_zone=options.time_zone or "UTC",
             )
             sources = [_begin(target, *each) for each in zip(readers, surveys, strict=True)]
@@ -157,14 +158,19 @@ def _begin(
             )
         projects.change(project, multi_label=True)
         survey.report.note(NOW_MULTI_LABEL)
+    if survey.has_priorities and not project.priorities:
+        projects.change(project, priorities=True)
+        survey.report.note(NOW_PRIORITIES)
     known = classes.by_name(project)
-    new = [name for key, name in survey.classes.items() if key not in known]
+    unknown = [name for key, name in survey.classes.items() if key not in known]
+    entries = schemes.entries_for(unknown, known)
+    new = [entry.name for entry in entries]
     if len(project.active_classes()) + len(new) > classes.MOST_CLASSES:
         raise Problem(
             f"{reader.name} would bring the project over {classes.MOST_CLASSES} classes "
             f"({', '.join(new[:3])}, …). Is the label in another column (--column label=NAME)?"
         )
-    classes.ensure(project, [Entry(name) for name in new])
+    classes.ensure(project, entries)
     for each in {known[key] for key in survey.classes if key in known and known[key].retired}:
         if project.annotations.filter(classes__has=each.pk).exists():
             survey.report.note(RETIRED, each.name)

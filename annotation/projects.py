@@ -13,13 +13,20 @@ from django.utils.text import slugify
 
 from annotation import classes
 from annotation.models import Member, Project, Role, Tally
-from annotation.schemes import Entry
+from annotation.schemes import SCHEMES, Entry
 from jobs import service as jobs
 from jobs.problem import Problem
 
 
 @transaction.atomic
-def create(name: str, manager: User, entries: Sequence[Entry] = (), **settings: Any) -> Project:
+def create(
+    name: str, manager: User, entries: Sequence[Entry] = (), scheme: str = "", **settings: Any
+) -> Project:
+    """A ready `scheme` brings its classes, ahead of `entries`, and turns on what it needs."""
+    if scheme:
+        ready = SCHEMES[scheme]
+        entries = [*ready.entries, *entries]
+        settings |= {name: True for name in ("multi_label", "priorities") if getattr(ready, name)}
     project = Project(name=" ".join(name.split()), slug=_slug(name), **settings)
     if not project.slug:
         raise Problem("A project's name needs at least one letter or digit.")

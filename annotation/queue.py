@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from itertools import chain
 
 from django.db import transaction
-from django.db.models import Exists, Min, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from annotation import draws, settling
-from annotation.models import Label, Member, Post, Project, QueueItem, Split, Wording
+from annotation import draws, reposts, settling
+from annotation.models import Label, Member, Project, QueueItem, Split, Wording
 from jobs import service as jobs
 from jobs.problem import Problem
 
@@ -26,11 +26,13 @@ class Suggestion:
     rationale: tuple[int, ...] | None = None  # token indices
     confidence: float | None = None
     by: str = ""  # the model, in words
+    priority: str = ""
 
     def as_fields(self) -> dict[str, object]:
         return {
             "suggested_classes": sorted(self.classes),
             "suggested_rationale": self.rationale,
+            "suggested_priority": self.priority,
             "confidence": self.confidence,
             "suggested_by": self.by,
         }
@@ -92,16 +94,11 @@ def refill(project: Project, picks: Sequence[Pick]) -> None:
 
 def append(project: Project, picks: Sequence[Pick], rank: int = 0, pinned: bool = False) -> None:
     """Add picks of wordings that are not in the queue, from this rank on, under the lock."""
-    first_posts = (
-        Post.objects.filter(wording__in=[pick.wording_id for pick in picks])
-        .values_list("wording", "wording__digest")
-        .annotate(first=Min("pk"))
-    )
-    found = {wording_id: (digest, post_id) for wording_id, digest, post_id in first_posts}
+    found = reposts.groups(project, [pick.wording_id for pick in picks])
     spending = budget(project)
     items = []
     for position, pick in enumerate(pick for pick in picks if pick.wording_id in found):
-        digest, post_id = found[pick.wording_id]
+        post_id, _, digest = found[pick.wording_id]
         wanted = pick.wants_rationale
         if wanted is None:
             wanted = draws.wants_rationale(project, digest) and spending.used <= spending.allowed

@@ -5,9 +5,9 @@ from uuid import UUID
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import F, Min, QuerySet
+from django.db.models import F, QuerySet
 
-from annotation import leases, prepared, queue, settling, words
+from annotation import leases, prepared, queue, reposts, settling, words
 from annotation.models import Annotation, Flag, Member, Post, PostClass, Project, QueueItem, Role
 from jobs import service as jobs
 from jobs.problem import Problem
@@ -111,8 +111,7 @@ def label_all(member: Member, wording_ids: Collection[int], classes: Sequence[Po
     if len(wording_ids) > MOST_IN_BULK:
         raise Problem(f"Label at most {MOST_IN_BULK:,} posts at once. Narrow the filter.")
     settling.lock(project)
-    posts = project.posts.filter(wording__in=wording_ids)
-    first_posts = dict(posts.values_list("wording").annotate(Min("pk")))
+    first_posts = {pk: each.first for pk, each in reposts.groups(project, wording_ids).items()}
     own = project.annotations.filter(wording__in=first_posts, annotator=member.user, current=True)
     earlier = {each.wording_id: each for each in own.exclude(classes=())}
     own.update(current=False)

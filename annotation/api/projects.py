@@ -19,7 +19,7 @@ class ClassSerializer(serializers.ModelSerializer):
         model = PostClass
         fields = [
             *["id", "name", "title", "description", "keywords", "examples", "position"],
-            *["needs_rationale", "in_briefings", "retired", "merged_into"],
+            *["needs_rationale", "actionable", "in_briefings", "retired", "merged_into"],
         ]
         read_only_fields = ["merged_into"]
 
@@ -70,9 +70,8 @@ class Projects(View):
         if not access.may_create_projects(self.user):
             raise exceptions.PermissionDenied("Only a manager can create a project.")
         fields = self.body(NewProjectSerializer)
-        ready = SCHEMES[fields.pop("scheme")][1] if "scheme" in fields else []
         own = [Entry(name) for name in fields.pop("classes", [])]
-        created = projects.create(manager=self.user, entries=[*ready, *own], **fields)
+        created = projects.create(manager=self.user, entries=own, **fields)
         return Response(ProjectSerializer(created).data, status=201)
 
 

@@ -1,3 +1,4 @@
+import re
 from zoneinfo import ZoneInfo, available_timezones
 
 from django.contrib.auth.models import User
@@ -5,6 +6,11 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
+
+from annotation.schemes import TREC_IS
+
+# The track runs its words together. Other names are left alone: YouTube is not "You tube".
+_SPACED = {each.name: re.sub(r"\B(?=[A-Z])", " ", each.name).lower() for each in TREC_IS}
 
 
 def _between(low: float, high: float) -> list[MinValueValidator | MaxValueValidator]:
@@ -117,7 +123,7 @@ class PostClass(models.Model):
     @property
     def title(self) -> str:
         """The name as people read it."""
-        spaced = self.name.replace("_", " ")
+        spaced = _SPACED.get(self.name) or self.name.replace("_", " ")
         return spaced[:1].upper() + spaced[1:]
 
 

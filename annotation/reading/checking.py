@@ -9,8 +9,9 @@ from datetime import date, time, timedelta
 from typing import Any
 
 from annotation import words
-from annotation.classes import LONGEST_NAME, name_key
+from annotation.classes import LONGEST_NAME
 from annotation.models import Annotation, Split
+from annotation.names import name_key
 from annotation.reading import limits, snippets
 from annotation.reading.dates import Dates
 from annotation.records import ANSWER_FIELDS, RESERVED, Answer, Fields, Record

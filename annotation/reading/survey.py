@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from annotation.classes import name_key
 from annotation.formats.format import MISSHAPEN
+from annotation.names import name_key
 from annotation.reading import checking, columns, limits
 from annotation.reading.dates import Dates
 from annotation.reading.ids import Ids
@@ -27,6 +27,7 @@ class Survey:
         self.report = Report()
         self.classes: dict[str, str] = {}  # by `name_key`, as first spelled
         self.lists_labels = False  # it has Tocsin's `labels`
+        self.has_priorities = False
         self.several_at = ""  # the first row that gives a post several classes
         self.doubtful_at = ""  # the row of `dates.doubtful`
         self.ids = Ids()
@@ -84,6 +85,8 @@ class Survey:
             if len(self.classes) < _MOST_CLASSES_COUNTED:
                 for name in answer.labels:
                     self.classes.setdefault(name_key(name), name)
+            if answer.priority:
+                self.has_priorities = True
             if len(answer.labels) > 1 and not self.several_at:
                 self.several_at = self._place()
         if record.answers and not self.lists_labels:

@@ -41,6 +41,11 @@ class ClassForm(NewClassForm):
         required=False,
         help_text="Turn this off for a class such as “irrelevant”, where no words are to blame.",
     )
+    actionable = forms.BooleanField(
+        label="Its posts call for a response",
+        required=False,
+        help_text="Triage puts the posts of actionable classes first.",
+    )
     in_briefings = forms.BooleanField(label="Include it in briefings", required=False)
 
 

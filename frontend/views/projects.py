@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 
 from annotation import access, projects
 from annotation.models import PostClass
-from annotation.schemes import OCHA, SCHEMES, Entry
+from annotation.schemes import SCHEMES, Entry
 from frontend.forms import time_zones
 from frontend.pages import PageRequest, page, problems_on
 
@@ -26,7 +26,7 @@ class NewProjectForm(forms.Form):
     scheme = forms.ChoiceField(
         label="Classes",
         choices=[
-            *((key, title) for key, (title, _) in SCHEMES.items()),
+            *((key, scheme.title) for key, scheme in SCHEMES.items()),
             ("own", "My own classes"),
             ("later", "Take them from a labelled file or a model that I import"),
         ],
@@ -43,12 +43,14 @@ class NewProjectForm(forms.Form):
         ),
     )
     multi_label = forms.BooleanField(label="A post may have several classes", required=False)
+    priorities = forms.BooleanField(label="Ask how urgent each post is", required=False)
 
     def clean(self) -> dict[str, Any]:
         cleaned = self.cleaned_data
         scheme, own = cleaned.pop("scheme", None), cleaned.pop("own", "")
-        cleaned["entries"] = SCHEMES[scheme][1] if scheme in SCHEMES else []
-        if scheme == "own":
+        if scheme in SCHEMES:
+            cleaned["scheme"] = scheme
+        elif scheme == "own":
             lines = (line.partition(":") for line in own.splitlines() if line.strip())
             cleaned["entries"] = [Entry(name.strip(), about.strip()) for name, _, about in lines]
             if len(cleaned["entries"]) < 2:
@@ -74,5 +76,8 @@ def new(request: PageRequest) -> HttpResponse:
         with problems_on(form):
             project = projects.create(manager=request.user, **form.cleaned_data)
             return redirect("files", project.slug)
-    ocha = [PostClass(name=each.name, description=each.description) for each in OCHA]
-    return render(request, "frontend/new_project.html", {"form": form, "ocha": ocha})
+    ready = {
+        key: [PostClass(**entry._asdict()) for entry in scheme.entries]
+        for key, scheme in SCHEMES.items()
+    }
+    return render(request, "frontend/new_project.html", {"form": form, "ready": ready})

@@ -40,6 +40,11 @@ class SettingsForm(forms.Form):
         help_text="Annotators see these with one key. Say what to do when a post fits two classes.",
     )
     multi_label = forms.BooleanField(label="A post may have several classes", required=False)
+    priorities = forms.BooleanField(
+        label="Ask how urgent each post is",
+        required=False,
+        help_text="From irrelevant to critical. The model learns it, and triage ranks by it.",
+    )
     suggestions = forms.BooleanField(
         label="Show the model’s answer as a suggestion",
         required=False,

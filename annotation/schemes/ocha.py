@@ -1,15 +1,7 @@
-"""Ready sets of classes that a new project can start from."""
+"""The categories that HumAID (Alam et al., 2021) and CrisisNLP derive from UN OCHA's work."""
 
-from typing import NamedTuple
+from annotation.schemes.scheme import Entry
 
-
-class Entry(NamedTuple):
-    name: str
-    description: str = ""
-    keywords: str = ""
-
-
-# The categories that HumAID (Alam et al., 2021) and CrisisNLP derive from UN OCHA's work.
 OCHA = [
     Entry(
         "caution_and_advice",
@@ -20,11 +12,13 @@ OCHA = [
         "displaced_people_and_evacuations",
         "People who have left their homes, are being evacuated, or are in shelters.",
         "evacuated, evacuation, displaced, shelter, homeless, flee",
+        actionable=True,
     ),
     Entry(
         "infrastructure_and_utility_damage",
         "Damage to buildings, roads and bridges, and cuts to power, water or communications.",
         "collapsed, destroyed, damaged, road closed, bridge, power outage",
+        actionable=True,
     ),
     Entry(
         "injured_or_dead_people",
@@ -35,11 +29,13 @@ OCHA = [
         "missing_or_found_people",
         "People who are missing, trapped or searched for, or who have been found.",
         "missing, unaccounted for, last seen, trapped, found alive, looking for",
+        actionable=True,
     ),
     Entry(
         "requests_or_urgent_needs",
         "Urgent needs and requests for food, water, medicine, shelter or rescue.",
         "need, urgently, please send, running out, no food, help us",
+        actionable=True,
     ),
     Entry(
         "rescue_volunteering_or_donation_effort",
@@ -62,5 +58,3 @@ OCHA = [
         "lol, follow me, giveaway, new video",
     ),
 ]
-
-SCHEMES = {"ocha": ("UN OCHA humanitarian classes", OCHA)}
