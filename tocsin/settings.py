@@ -32,6 +32,9 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *_listed("TOCSIN_HOSTS")]
 PUBLIC_URL = os.environ.get("TOCSIN_URL", "").rstrip("/")
 # Encoders that projects may use besides the ones Tocsin ships with: hub names or local folders.
 ENCODERS = _listed("TOCSIN_ENCODERS")
+# The hosts that sources and webhooks may call, and the folders that sources may watch.
+OUTBOUND_HOSTS = _listed("TOCSIN_OUTBOUND_HOSTS")
+SOURCE_FOLDERS = _listed("TOCSIN_SOURCE_FOLDERS")
 # The project settings whose values only `learning` knows.
 PROJECT_CHOICES = {
     "encoder": "learning.choices.encoders",
@@ -72,6 +75,8 @@ JOBS = {
     "brief": ("brief", "summarization.briefings.run"),
     "rebrief": ("brief", "summarization.briefings.after_scoring"),
 }
+# The queues whose jobs mostly wait on other people's servers, and how many run at once there.
+JOB_THREADS = {"live": 12}
 # What an app sets off by `jobs.service.announce`, without knowing who listens.
 JOB_EVENTS = {
     "posts changed": ["refit", "index", "score"],
