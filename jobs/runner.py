@@ -86,6 +86,12 @@ def recover(dead_pid: int | None = None) -> None:
             row.update(state="cancelled", finished_at=timezone.now())
 
 
+def unexpected(error: Exception) -> str:
+    """What a person is told of a bug."""
+    cause = f"{type(error).__name__}: {error}".splitlines()[0]
+    return f"Something unexpected went wrong ({cause})."
+
+
 @contextmanager
 def repeating(action: Callable[[], object]) -> Iterator[None]:
     """Call `action` from a thread at every heartbeat, for as long as the block runs."""
@@ -148,9 +154,12 @@ def _execute(job: Job, echo: Report) -> None:
     except Problem as problem:
         outcome = {"state": "failed", "error": str(problem)}
     except Exception as error:
-        log.exception("The %s failed", job)
-        cause = f"{type(error).__name__}: {error}".splitlines()[0]
-        outcome = {"state": "failed", "error": f"Something unexpected went wrong ({cause})."}
+        # Posts are deleted at any moment, also between a job's read and its write.
+        if isinstance(error, IntegrityError) and job.attempts < MOST_ATTEMPTS:
+            _change_state(mine.filter(cancelling=False), state="queued", progress=0, stage="")
+        else:
+            log.exception("The %s failed", job)
+            outcome = {"state": "failed", "error": unexpected(error)}
     finally:
         mine.update(finished_at=timezone.now(), **outcome)
         same_work = Job.objects.filter(kind=job.kind, project_id=job.project_id, key=job.key)

@@ -37,13 +37,13 @@ def run_job(job_id: int) -> None:
 
 
 def work(queues: Sequence[str]) -> None:
-    """Serve these queues until stopped. The pool is solo, as forking is unsafe beside torch."""
+    """Serve these queues until stopped. No pool forks, as that is unsafe beside torch."""
     upkeep(queues)
     with runner.repeating(lambda: upkeep(queues)):
         app.WorkController(
             queues=list(queues),
-            pool="solo",
-            concurrency=1,
+            pool="threads" if _threads(queues) > 1 else "solo",
+            concurrency=_threads(queues),
             without_gossip=True,
             without_heartbeat=True,
             without_mingle=True,
@@ -60,11 +60,15 @@ def upkeep(queues: Sequence[str]) -> None:
         import_string(request_due_jobs)()
     kinds = [kind for kind, (queue, _) in settings.JOBS.items() if queue in queues]
     ours = Job.objects.filter(kind__in=kinds)
-    # While a job runs, the others have good reason to wait, and their messages would only pile up.
-    if not ours.filter(state="running").exists():
+    # While a worker is full, jobs have good reason to wait, and their messages would only pile up.
+    if ours.filter(state="running").count() < _threads(queues):
         for job in ours.filter(state="queued", created_at__lt=now - HEARTBEAT / 3).order_by("pk"):
             service.send(job)
     _drop_delivered_messages()
+
+
+def _threads(queues: Sequence[str]) -> int:
+    return min(settings.JOB_THREADS.get(queue, 1) for queue in queues)
 
 
 def _drop_delivered_messages() -> None:

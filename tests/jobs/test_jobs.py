@@ -2,6 +2,7 @@ import os
 from datetime import timedelta
 
 import pytest
+from django.db import IntegrityError
 from django.utils import timezone
 
 from jobs import runner, service, worker
@@ -141,3 +142,24 @@ def test_finished_jobs_do_not_pile_up(handle):
     for _ in range(3):
         last = ran(service.request("chore", 1))
     assert list(Job.objects.all()) == [last]
+
+
+def test_a_job_whose_rows_were_deleted_under_it_runs_again_but_not_for_ever(handle):
+    def write_of_a_deleted_post(job, report):
+        raise IntegrityError("FOREIGN KEY constraint failed")
+
+    handle(write_of_a_deleted_post)
+    job = service.request("chore", 1)
+    assert [ran(job).state for _ in range(3)] == ["queued", "queued", "failed"]
+
+
+@pytest.mark.parametrize(("threads", "sent"), [(1, 0), (2, 1)])
+def test_a_lost_message_is_sent_again_while_a_thread_is_free(
+    handle, settings, monkeypatch, threads, sent
+):
+    settings.JOB_THREADS, messages = {"bulk": threads}, []
+    monkeypatch.setattr(service, "send", messages.append)
+    orphan(heartbeat_at=timezone.now())
+    Job.objects.create(kind="chore", project_id=2, created_at=timezone.now() - HOUR)
+    worker.upkeep(["bulk"])
+    assert len(messages) == sent
