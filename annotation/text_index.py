@@ -5,6 +5,7 @@ so it catches up afterwards: ids only grow, and a wording never changes.
 """
 
 import string
+from collections.abc import Iterable
 from typing import Any
 
 import regex
@@ -54,6 +55,18 @@ def catch_up() -> None:
             cursor.execute(
                 "INSERT INTO wording_text (rowid, joined_tokens) "
                 f"SELECT id, joined_tokens {unindexed} ORDER BY id LIMIT {BATCH}"
+            )
+
+
+def remove(wordings: Iterable[tuple[int, str]]) -> None:
+    """Take out wordings, by id and joined tokens: SQLite's index keeps no text to look them up."""
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            # Taking out a row that is not yet in would corrupt the index.
+            cursor.executemany(
+                "INSERT INTO wording_text (wording_text, rowid, joined_tokens) "
+                "SELECT 'delete', id, %s FROM wording_text_docsize WHERE id = %s",
+                [(joined, pk) for pk, joined in wordings],
             )
 
 
