@@ -62,7 +62,7 @@ TRIALS = {
     "raclc": Trial("raclc"),
     "two-phase": Trial(settings={"schedule": "two-phase"}),
     "self-trained": Trial(events=["hagupit"], pool=600),
-    **{f"layers-{layers}": Trial(settings={"layers": layers}) for layers in (6, 12)},
+    **{f"layers-{layers}": Trial(settings={"layers": layers}) for layers in (8, 12)},
     "minilm": Trial(settings={"encoder": "sentence-transformers/all-MiniLM-L6-v2"}),
 }
 
@@ -82,11 +82,12 @@ def main() -> None:
     parser.add_argument("--events", nargs="+", default=datasets.EVENTS)
     parser.add_argument("--folds", nargs="+", type=int, default=datasets.FOLDS)
     parser.add_argument("--labels", nargs="+", type=int, default=[None], help="default: all")
+    parser.add_argument("--on", choices=["test", "valid"], default="test", help="valid, to choose")
     parser.add_argument("--jobs", type=int, default=1, help="trainings at once")
     options = parser.parse_args()
 
     options.out.mkdir(parents=True, exist_ok=True)
-    results = options.out / "scores.jsonl"
+    results = options.out / f"{options.on}.jsonl"
     results.touch()
     done = {tuple(row[name] for name in Job._fields) for row in _rows(results)}
     asked = map(Job._make, product(options.only, options.events, options.folds, options.labels))
@@ -94,17 +95,19 @@ def main() -> None:
     threads = max(cpu_count() // options.jobs, 1)
     spawning = multiprocessing.get_context("spawn")
     with spawning.Pool(options.jobs, torch.set_num_threads, [threads]) as pool:
-        for rows in pool.imap_unordered(partial(run, options.data, options.out), jobs):
+        for rows in pool.imap_unordered(partial(run, options.data, options.out, options.on), jobs):
             with results.open("a") as file:
                 file.writelines(json.dumps(row) + "\n" for row in rows)
     print(table(_rows(results)))
 
 
-def run(data: Path, out: Path, job: Job) -> list[dict[str, Any]]:
+def run(data: Path, out: Path, on: str, job: Job) -> list[dict[str, Any]]:
     fold, folder = _fold(data, job), trained(data, out, job)
+    if on == "valid":
+        fold = replace(fold, test=fold.data.valid)
     scores = metrics.evaluate(neural.load(folder), fold.test, fold.data.classes, False)
     rows = [job._asdict() | {figure: getattr(scores, figure) for figure in FIGURES}]
-    for title, readings in (_beside(folder, fold) if job.trial == "default" else {}).items():
+    for title, readings in (_beside(folder, fold) if job.trial == "default" and on == "test" else {}).items():
         figures = {
             "macro_f1": metrics.macro_f1(fold.test, readings),
             "token_f1": metrics.token_f1(fold.test, [reading.rationale for reading in readings]),

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db.models import Q
 
-from annotation import queue
+from annotation import priorities, queue
 from annotation.models import PostClass, Project, Split
 from learning.interface import ClassInfo, Dataset, Example
 
@@ -22,6 +22,7 @@ def class_info(classes: Sequence[PostClass]) -> list[ClassInfo]:
             tuple(filter(None, map(str.strip, each.keywords.split(",")))),
             each.needs_rationale,
             tuple(filter(None, map(str.strip, each.examples.splitlines()))),
+            each.actionable,
         )
         for each in classes
     ]
@@ -33,10 +34,10 @@ def examples(
     """One split's labels by wording id, oldest first. A retired class's labels are left out."""
     index = {each.pk: position for position, each in enumerate(classes)}
     labels = project.labels.filter(*only, wording__split=split).order_by("-updated_at", "-pk")
-    rows = labels.values_list("pk", "wording__joined_tokens", "classes", "rationale")[:newest]
+    rows = labels.values_list("pk", "wording__joined_tokens", "classes", "rationale", "priority")
     return {
-        pk: Example(tuple(joined.split()), known, rationale)
-        for pk, joined, class_ids, rationale in reversed(list(rows))
+        pk: Example(tuple(joined.split()), known, rationale, priorities.SCORES.get(priority))
+        for pk, joined, class_ids, rationale, priority in reversed(list(rows[:newest]))
         if (known := tuple(sorted(index[each] for each in class_ids if each in index)))
     }
 

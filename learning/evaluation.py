@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from annotation import classes, draws, settling, words
+from annotation import classes, draws, priorities, settling, words
 from annotation.models import Split
 from annotation.records import Record
 from jobs.problem import Problem
@@ -44,7 +44,9 @@ def on_records(served: Served, records: Sequence[Record]) -> dict[str, Any]:
     found = zip(names, classes.named(project, names), strict=True)
     index = {name: position[each.pk] for name, each in found if each.pk in position}
 
-    examples = examples_of(records, index, project.multi_label)
+    labelled = [(r, e) for r in records for e in examples_of([r], index, project.multi_label)]
+    examples = [example for _, example in labelled]
+    events = [str(record.metadata.get("event", "")) for record, _ in labelled]
     if not examples:
         raise Problem("The file has no labelled posts to evaluate on. Give its posts a `label`.")
 
@@ -54,7 +56,8 @@ def on_records(served: Served, records: Sequence[Record]) -> dict[str, Any]:
     for start in range(0, len(digests), BATCH):
         batch = trained.filter(digest__in=digests[start : start + BATCH])
         seen.update(batch.values_list("digest", flat=True))
-    return _scores(served, examples) | {"trained_on": sum(each in seen for each in digests)}
+    trained_on = sum(each in seen for each in digests)
+    return _scores(served, examples, events) | {"trained_on": trained_on}
 
 
 def examples_of(
@@ -64,16 +67,23 @@ def examples_of(
     examples = []
     for record in records:
         opinions = [
-            settling.Opinion(known, settling.token_indices(record.text, answer.rationales))
+            settling.Opinion(
+                known,
+                settling.token_indices(record.text, answer.rationales),
+                priority=answer.priority,
+            )
             for answer in record.answers
             if (known := tuple(sorted({index[name] for name in answer.labels if name in index})))
         ]
         if opinions:
             verdict = settling.verdict(opinions, multi_label)
-            examples.append(Example(words.tokens(record.text), verdict.classes, verdict.rationale))
+            tokens, priority = words.tokens(record.text), priorities.SCORES.get(verdict.priority)
+            examples.append(Example(tokens, verdict.classes, verdict.rationale, priority))
     return examples
 
 
-def _scores(served: Served, examples: Sequence[Example]) -> dict[str, Any]:
-    info = datasets.class_info(served.classes)
-    return asdict(metrics.evaluate(served, examples, info, served.version.project.multi_label))
+def _scores(
+    served: Served, examples: Sequence[Example], events: Sequence[str] = ()
+) -> dict[str, Any]:
+    info, multi_label = datasets.class_info(served.classes), served.version.project.multi_label
+    return asdict(metrics.evaluate(served, examples, info, multi_label, events))

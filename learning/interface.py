@@ -30,6 +30,11 @@ class ClassInfo:
     examples: tuple[str, ...] = ()  # typical posts
     actionable: bool = False
 
+    @property
+    def weight(self) -> float:
+        """Of its posts, in learning to tell them from the rest (Zhou et al., 2019, 3.2)."""
+        return 2.0 if self.actionable else 1.0
+
 
 @dataclass(frozen=True)
 class Example:

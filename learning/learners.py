@@ -1,7 +1,7 @@
 """The table of learners. Their modules are imported on use, as most processes need none."""
 
 import shutil
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
 from importlib import import_module
@@ -26,6 +26,7 @@ class Lesson:
     data: Dataset
     settings: dict[str, Any]
     start_from: Path | None
+    teachers: Sequence[Path]
     folder: Path
     report: Report
 
@@ -44,7 +45,13 @@ class Learner:
 def _train_neural(lesson: Lesson) -> dict[str, Any]:
     settings = _neural().Settings(**lesson.settings)
     _neural().train(
-        lesson.kind, lesson.data, settings, lesson.folder, lesson.report, lesson.start_from
+        lesson.kind,
+        lesson.data,
+        settings,
+        lesson.folder,
+        lesson.report,
+        lesson.start_from,
+        lesson.teachers,
     )
     return asdict(settings)
 

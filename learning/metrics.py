@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotation.words import Tokens, overlap_f1
+from learning import track_metrics
 from learning.calibration import indicators
 from learning.encoders.pieces import MASK
 from learning.interface import ClassInfo, Example, Model, Reading
@@ -60,10 +61,15 @@ class Scores:
     attention_token_f1: float | None
     comprehensiveness: float | None  # the Macro-F1 lost when the rationale is hidden
     sufficiency: float | None  # the Macro-F1 lost when all else is hidden
+    triage: track_metrics.TriageScores | None
 
 
 def evaluate(
-    model: Model, examples: Sequence[Example], classes: Sequence[ClassInfo], multi_label: bool
+    model: Model,
+    examples: Sequence[Example],
+    classes: Sequence[ClassInfo],
+    multi_label: bool,
+    events: Sequence[str] = (),
 ) -> Scores:
     """Every figure for a model, on at least one post. It reads each post up to three times."""
     readings = model.read([example.tokens for example in examples])
@@ -99,6 +105,7 @@ def evaluate(
         attention_token_f1=token_f1(examples, [top_attention(reading) for reading in readings]),
         comprehensiveness=comprehensiveness,
         sufficiency=sufficiency,
+        triage=track_metrics.evaluate(examples, readings, classes, events),
     )
 
 

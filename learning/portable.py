@@ -19,6 +19,7 @@ from rest_framework import serializers
 
 from annotation import classes
 from annotation.models import Project
+from annotation.names import name_key
 from annotation.schemes import Entry
 from jobs import service as jobs
 from jobs.models import Job
@@ -40,6 +41,7 @@ class _Class(serializers.Serializer):
     name = serializers.CharField(max_length=classes.LONGEST_NAME)
     description = serializers.CharField(allow_blank=True)
     keywords = serializers.CharField(allow_blank=True, max_length=1000)
+    actionable = serializers.BooleanField()
 
 
 class _Manifest(serializers.Serializer):
@@ -47,6 +49,7 @@ class _Manifest(serializers.Serializer):
     origin = serializers.CharField(max_length=200)
     encoder = serializers.CharField(max_length=300)
     multi_label = serializers.BooleanField()
+    priorities = serializers.BooleanField()
     labels = serializers.IntegerField(min_value=0)
     rationales = serializers.IntegerField(min_value=0)
     classes = _Class(many=True, allow_empty=False)
@@ -64,6 +67,7 @@ def export(version: ModelVersion, file: IO[bytes]) -> None:
         "origin": f"{version} of {version.project}",
         "encoder": version.settings["encoder"],
         "multi_label": version.project.multi_label,
+        "priorities": version.project.priorities,
         "labels": version.data["labels"],
         "rationales": version.data["rationales"],
         "classes": [_Class(known[pk]).data for pk in version.class_ids],
@@ -126,8 +130,8 @@ def adopt(project: Project, file: IO[bytes], report: Report) -> ModelVersion:
     if not learner.explains:  # it holds no encoder, and would have the one that it names loaded
         choices.allowed_encoder(project, manifest["encoder"])
     entries = [Entry(**each) for each in manifest["classes"]]
-    ours = {classes.name_key(each.name) for each in project.active_classes()}
-    theirs = [classes.name_key(each.name) for each in entries]
+    ours = {name_key(each.name) for each in project.active_classes()}
+    theirs = [name_key(each.name) for each in entries]
     fits = not ours or (ours == set(theirs) and project.multi_label == manifest["multi_label"])
     if not fits and not learner.explains:
         raise Problem(
@@ -154,7 +158,8 @@ def adopt(project: Project, file: IO[bytes], report: Report) -> ModelVersion:
             if not ours:
                 classes.ensure(project, entries)
                 project.multi_label = manifest["multi_label"]
-                project.save(update_fields=["multi_label"])
+                project.priorities |= manifest["priorities"]
+                project.save(update_fields=["multi_label", "priorities"])
             known = classes.by_name(project)
             version.class_ids = tuple(known[key].pk if key in known else 0 for key in theirs)
             versions.add(version, go_live=fits)

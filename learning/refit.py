@@ -9,7 +9,7 @@ import numpy as np
 from cachetools import LRUCache
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from annotation import bulk, queue
+from annotation import bulk, priorities, queue
 from annotation.models import Annotation, PostClass, Project, Split, Wording
 from annotation.words import Tokens
 from jobs.models import Job
@@ -190,5 +190,8 @@ def _suggestions(
         # Words that were marked for another class would not justify this one.
         agrees = served and served.suggests_rationales and read[key].classes[0] in ids
         rationale = read[key].rationale if agrees else None
-        suggestions[key] = queue.Suggestion(ids, rationale, float(guess.scores.max()), by)
+        urgent = read[key].priority if served else None
+        urgent = guess.priority if urgent is None else urgent
+        priority = "" if urgent is None else priorities.nearest(urgent)
+        suggestions[key] = queue.Suggestion(ids, rationale, float(guess.scores.max()), by, priority)
     return suggestions

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from django.db.models import Count, Min, QuerySet
+from django.db.models import QuerySet
 
-from annotation import text_index, words
+from annotation import reposts, text_index, words
 from annotation.models import Label, Post, PostClass, Wording
 from annotation.words import Span
 from jobs.problem import Problem
@@ -112,11 +112,10 @@ def rows(served: Served, wordings: Sequence[Wording]) -> list[Row]:
     """These wordings as this version reads them. Two versions' rows compare them on a post."""
     read = predictions.of(served, wordings)
     labels = Label.objects.in_bulk(read)
-    groups = Post.objects.filter(wording__in=read).values_list("wording")
-    firsts = {pk: rest for pk, *rest in groups.annotate(Min("pk"), Count("pk"))}
-    posts = Post.objects.select_related("wording").in_bulk([pk for pk, _ in firsts.values()])
+    groups = reposts.groups(served.version.project, read)
+    posts = Post.objects.select_related("wording").in_bulk([g.first for g in groups.values()])
     return [
-        Row(posts[firsts[each.pk][0]], firsts[each.pk][1], read[each.pk], labels.get(each.pk))
+        Row(posts[groups[each.pk].first], groups[each.pk].posts, read[each.pk], labels.get(each.pk))
         for each in wordings
     ]
 

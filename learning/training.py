@@ -2,6 +2,7 @@
 
 import random
 import time
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -11,7 +12,17 @@ from jobs import service as jobs
 from jobs.models import Job
 from jobs.problem import Problem
 from jobs.runner import Report
-from learning import choices, datasets, evaluation, learners, metrics, serving, vectors, versions
+from learning import (
+    choices,
+    datasets,
+    evaluation,
+    learners,
+    metrics,
+    serving,
+    teachers,
+    vectors,
+    versions,
+)
 from learning.interface import Dataset
 from learning.learners import LEARNERS, Lesson
 from learning.models import ModelVersion
@@ -35,9 +46,10 @@ class Options:
     epochs: int | None = None
     alignment: float | None = None
     schedule: str | None = None
+    teachers: Sequence[str] = ()  # other projects, whose live models it imitates
 
     def for_learner(self) -> dict[str, Any]:
-        ours = ("kind", "rationale_share")
+        ours = ("kind", "rationale_share", "teachers")
         return {
             k: value for k, value in asdict(self).items() if value is not None and k not in ours
         }
@@ -121,12 +133,18 @@ def train(
     encoder = base.settings["encoder"] if base else _encoder(project, options)
     settings = options.for_learner() | {"encoder": encoder}
 
+    taught_by = teachers.named(options.teachers, options.kind)
+    origins = {
+        "started_from": base and base.number,
+        "teachers": ", ".join(f"{each} of {each.project}" for each in taught_by) or None,
+    }
+
     def learning(stage: str, share: float) -> None:
         report(stage, share * SHARE_SPENT_LEARNING)
 
     with versions.draft_folder() as folder:
-        start_from = base.path if base else None
-        lesson = Lesson(project, options.kind, data, settings, start_from, folder, learning)
+        start_from, taught = base.path if base else None, [each.path for each in taught_by]
+        lesson = Lesson(project, options.kind, data, settings, start_from, taught, folder, learning)
         version = ModelVersion(
             project=project,
             kind=options.kind,
@@ -134,7 +152,7 @@ def train(
             stopgap=stopgap,
             folder=folder.name,
             class_ids=tuple(each.pk for each in classes),
-            settings=learner.train(lesson) | {"started_from": base and base.number},
+            settings=learner.train(lesson) | origins,
             data=datasets.describe(data),
             revision=revision,
         )
@@ -179,6 +197,7 @@ def _prepare(project: Project, options: Options) -> None:
     if options.kind not in LEARNERS:
         raise Problem(f"There is no model “{options.kind}”. Use one of {', '.join(LEARNERS)}.")
     Settings(**options.for_learner())
+    teachers.named(options.teachers, options.kind)
     if cause := _shortfall(project):
         raise Problem(cause)
     # What a person asks for would replace the result of an automatic training anyway.

@@ -1,6 +1,8 @@
+from typing import cast
+
 from django import forms
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
@@ -11,7 +13,7 @@ from frontend.forms import PercentField
 from frontend.pages import PageRequest, back, problems_on, project_page
 from jobs.models import Job
 from jobs.problem import Problem
-from learning import assessment, learners, portable, serving, training, versions
+from learning import assessment, learners, portable, serving, teachers, training, versions
 from learning.learners import LEARNERS
 from learning.models import ModelVersion
 
@@ -19,6 +21,7 @@ from learning.models import ModelVersion
 FACTS = {
     "encoder": "Encoder",
     "started_from": "Built on version",
+    "teachers": "Taught by",
     "labels": "Labels",
     "rationales": "Rationales",
     "valid": "Validation posts",
@@ -72,6 +75,17 @@ class TrainingForm(forms.Form):
             ("two-phase", "Rationales first, then classes"),
         ],
     )
+    teachers = forms.MultipleChoiceField(
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="Your other projects, whose models it also imitates. Each makes it slower.",
+    )
+
+    def __init__(self, data: QueryDict | None, member: Member) -> None:
+        super().__init__(data)
+        others = teachers.open_to(member.user, member.project)
+        field = cast(forms.ChoiceField, self.fields["teachers"])
+        field.choices = [(each.slug, each.name) for each in others]
 
 
 def trainings(project: Project) -> list[Job]:
@@ -117,7 +131,7 @@ def listing(request: PageRequest, member: Member) -> HttpResponse:
 @project_page(reads=Role.MANAGER)
 def train(request: PageRequest, member: Member) -> HttpResponse:
     project = member.project
-    form = TrainingForm(request.POST or None)
+    form = TrainingForm(request.POST or None, member)
     if form.is_valid():
         with problems_on(form):
             training.request(project, training.Options(**form.cleaned_data))

@@ -11,7 +11,8 @@ from rest_framework.response import Response
 from annotation.api.access import ProjectView
 from annotation.api.jobs import JobSerializer
 from annotation.models import Role
-from learning import learners, portable, training, versions
+from jobs.problem import Problem
+from learning import learners, portable, teachers, training, versions
 from learning.models import ModelVersion
 
 
@@ -31,6 +32,12 @@ class TrainingSerializer(serializers.Serializer):
     epochs = serializers.IntegerField(default=None, min_value=1, max_value=100)
     alignment = serializers.FloatField(default=None, help_text="The attention loss's weight, λ.")
     schedule = serializers.CharField(default=None, help_text="`joint` or `two-phase`.")
+    teachers = serializers.ListField(
+        child=serializers.CharField(),
+        default=list,
+        max_length=teachers.MOST,
+        help_text="The slugs of other projects that you manage, whose live models it imitates.",
+    )
 
 
 class VersionSerializer(serializers.ModelSerializer):
@@ -61,7 +68,11 @@ class Train(ProjectView):
     @extend_schema(request=TrainingSerializer, responses={202: JobSerializer})
     def post(self, request: Request, project: str) -> Response:
         """Start a training, whose model goes live. Follow or cancel it as a job."""
-        job = training.request(self.project, training.Options(**self.body(TrainingSerializer)))
+        options = training.Options(**self.body(TrainingSerializer))
+        allowed = {each.slug for each in teachers.open_to(self.member.user, self.project)}
+        if unknown := [slug for slug in options.teachers if slug not in allowed]:
+            raise Problem(f"“{unknown[0]}” is no other project of yours with a fine-tuned model.")
+        job = training.request(self.project, options)
         return Response(JobSerializer(job).data, status=202)
 
 

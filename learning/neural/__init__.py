@@ -3,6 +3,7 @@
 A model is a self-contained folder. Importing this package and loading a model need no torch.
 """
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from learning.interface import Dataset, Report
@@ -30,15 +31,17 @@ def train(
     folder: Path,
     report: Report,
     start_from: Path | None = None,
+    teachers: Sequence[Path] = (),
 ) -> None:
     """Train a model into `folder`, which `load` refuses until it is complete.
 
     `start_from` is an earlier model, perhaps of another event. Its encoder takes the place of
-    the one in `settings`, and `data.train` may then be empty.
+    the one in `settings`, and `data.train` may then be empty. `teachers` are other models
+    whose answers and hidden states it learns to imitate.
     """
     from learning.neural import training
 
-    training.train(kind, data, settings, folder, report, start_from)
+    training.train(kind, data, settings, folder, report, start_from, teachers)
 
 
 def rebuild(source: Path, folder: Path) -> Card:

@@ -9,6 +9,7 @@ from jobs.problem import Problem
 from learning.calibration import Calibration
 from learning.encoders.pieces import FRAME, TOKENIZER
 from learning.neural.settings import KINDS
+from learning.urgency import Urgency
 
 CARD, CONFIG, LEXICON = "card.json", "encoder.json", "lexicon.safetensors"
 FIRST, SECOND = "first", "second"  # the stages, each with a .safetensors and an .onnx file
@@ -21,6 +22,7 @@ class Card:
     classes: list[str]
     rationales: int  # how many its tagger has learned from, in earlier models too
     calibration: Calibration
+    urgency: Urgency | None = None  # None if it has learned no priorities
 
     @property
     def multi_label(self) -> bool:
@@ -35,7 +37,9 @@ class Card:
         if not (folder / CARD).is_file():
             raise Problem(f"There is no complete model in {folder}. Train or import it again.")
         fields = json.loads((folder / CARD).read_bytes())
-        return cls(**fields | {"calibration": Calibration(**fields["calibration"])})
+        fields["calibration"] = Calibration(**fields["calibration"])
+        fields["urgency"] = fields["urgency"] and Urgency(**fields["urgency"])
+        return cls(**fields)
 
     def save(self, folder: Path) -> None:
         (folder / CARD).write_text(json.dumps(asdict(self), indent=2))

@@ -6,23 +6,26 @@ import platform
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import islice
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from learning.calibration import indicators
-from learning.encoders.pieces import Cutter, Window, by_length, size
+from learning.encoders.pieces import Cutter, by_length, size
 from learning.interface import Example
 from learning.neural import network as equations
 from learning.neural import weights
 from learning.neural.network import Network
+from learning.neural.teaching import Teacher
+from learning.urgency import Urgency
 
 _ENCODER_RATE, _HEAD_RATE = 2e-4, 2e-3
 _RATE_WIDTH = 384  # a wider encoder needs a rate that is lower in proportion
 _WARM_UP = 0.1
 _EDGES = 0.3
+_PRIORITY = 30.0  # squared errors of priorities are small beside the other losses
 _EPOCHS, _MOST_EPOCHS = 3, 10
 _POSTS_PER_STEP = 32
 _FEWEST_STEPS, _MOST_STEPS = 150, 800
@@ -39,6 +42,8 @@ class Phase:
     tagging: float = 0
     alignment: float = 0
     contrast: float = 0
+    urgency: Urgency | None = None  # what the priorities are measured from, if they are learned
+    teachers: Sequence[Teacher] = ()
     fixed_tagger: bool = False
 
 
@@ -86,7 +91,8 @@ def fit(
     for name, module in network.encoder.named_modules():
         if isinstance(module, torch.nn.Dropout) and name.endswith("attention.self.dropout"):
             module.p = 0
-    optimizer = _optimizer(network, _posts_per_step(len(examples)))
+    teachers = torch.nn.ModuleList(phase.teachers).to(weights.best_device())
+    optimizer = _optimizer(network, teachers, _posts_per_step(len(examples)))
     schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda n: _rate(n, phase.steps))
     objective = _Objective(network, cutter, examples, multi_label, phase)
     sizes = np.array([sum(map(size, cutter.windows(example.tokens))) for example in examples])
@@ -121,7 +127,8 @@ class _Objective:
 
     def __call__(self, examples: Sequence[Example]) -> Tensor:
         phase = self.phase
-        words, real = self._read([self.cutter.windows(example.tokens) for example in examples])
+        texts = [example.tokens for example in examples]
+        words, real = weights.read(self.network, self.cutter, texts, layers=bool(phase.teachers))
         attention = equations.attend(words["salience"], real)
         logits = equations.pool(attention, words["evidence"])
 
@@ -139,6 +146,12 @@ class _Objective:
         )
         if phase.contrast:
             loss = loss + phase.contrast * self._contrast(examples, words["vectors"], real)
+        if phase.urgency:
+            regressed = equations.pool(attention, words["urgency"])[:, 0]
+            targets, given = map(self._tensor, phase.urgency.targets(examples))
+            loss = loss + _PRIORITY * equations.priority_loss(regressed, targets, given)
+        for teacher in phase.teachers:
+            loss = loss + teacher(texts, words, real) / len(phase.teachers)
         return loss
 
     def _contrast(self, examples: Sequence[Example], vectors: Tensor, real: Tensor) -> Tensor:
@@ -149,22 +162,11 @@ class _Objective:
         }
         if not snippets:
             return self._tensor(0)
-        short, short_real = self._read([self.cutter.windows(text) for text in snippets.values()])
+        short, short_real = weights.read(self.network, self.cutter, list(snippets.values()))
         return equations.contrastive_loss(
             equations.pool(real, vectors)[list(snippets)],
             equations.pool(short_real, short["vectors"]),
         )
-
-    def _read(self, posts: Sequence[list[Window]]) -> tuple[dict[str, Tensor], Tensor]:
-        """The outputs as [posts, words, ...] with a post's windows joined, and the real words."""
-        batch = self.cutter.batch(list(chain.from_iterable(posts)))
-        lengths = np.array([sum(map(len, windows)) for windows in posts])
-        real = np.arange(lengths.max()) < lengths[:, None]
-        places = np.zeros(real.shape, np.int64)
-        places[real] = np.flatnonzero(batch.pooling.any(axis=2))
-        outputs = weights.forward(self.network, batch)
-        joined = {name: values.flatten(0, 1)[places] for name, values in outputs.items()}
-        return joined, self._tensor(real).bool()
 
     def _tensor(self, values: object) -> Tensor:
         return torch.from_numpy(np.asarray(values, np.float32)).to(self.network.head.weight.device)
@@ -182,8 +184,11 @@ def _batches(sizes: np.ndarray, random: np.random.Generator) -> Iterator[np.ndar
         yield from (batches[index] for index in random.permutation(count))
 
 
-def _optimizer(network: Network, posts_per_step: int) -> torch.optim.Optimizer:
+def _optimizer(
+    network: Network, teachers: torch.nn.Module, posts_per_step: int
+) -> torch.optim.Optimizer:
     heads = [p for name, p in network.named_parameters() if not name.startswith("encoder.")]
+    heads += [p for p in teachers.parameters() if p.requires_grad]
     steadiness = (posts_per_step / _POSTS_PER_STEP) ** 0.5
     scale = steadiness * _RATE_WIDTH / network.encoder.config.hidden_size
     groups = [

@@ -84,6 +84,12 @@ def _checked_card(card: Card) -> Card:
     _require(1e-3 < fitted.temperature < math.inf, "its temperature is out of range")
     _require(len(fitted.thresholds) in (0, len(names)), "its thresholds do not fit")
     _require(all(0 <= cut <= 1 for cut in fitted.thresholds), "a threshold is out of range")
+    _require(len(fitted.offsets) in (0, len(names)), "its offsets do not fit")
+    _require(all(map(math.isfinite, fitted.offsets)), "an offset is out of range")
+    if urgency := card.urgency:
+        _require(len(urgency.levels) == len(names), "its priorities do not fit")
+        numbers = [urgency.mean, *urgency.levels, *np.ravel(urgency.scale)]
+        _require(all(abs(n) <= 2 for n in numbers), "a priority is out of range")
     fitted = replace(fitted, multi_label=bool(fitted.multi_label))
     return replace(card, rationales=int(card.rationales), calibration=fitted)
 

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 from scipy import sparse
 from sklearn.feature_extraction import FeatureHasher
+from sklearn.linear_model import Ridge
 from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
@@ -24,21 +25,28 @@ from learning.neural.card import LEXICON
 
 FEATURES = 1 << 18
 _STRENGTH = 3.0  # of an SVM's margin, in the network's logits
+_RIDGE_PENALTY = 3.0
 
 
 @dataclass(frozen=True)
 class Lexicon:
     rarity: Floats  # [features], the inverse document frequency, or 0 if never seen
-    weights: Floats  # [features seen, classes]
+    weights: Floats  # [features seen, classes], and a last column for the priority
 
     @classmethod
     def fit(
-        cls, texts: Sequence[Tokens], attention: Sequence[Floats], truth: NDArray[np.bool_]
+        cls,
+        texts: Sequence[Tokens],
+        attention: Sequence[Floats],
+        truth: NDArray[np.bool_],
+        priorities: tuple[Floats, Floats] | None = None,
     ) -> Self:
+        """`priorities` are a regression's targets, and the weight of each."""
         bags = _bags(texts, attention)
         posts = np.bincount(bags.indices, minlength=FEATURES)
         rarity = np.where(posts, 1 + np.log((1 + len(texts)) / (1 + posts)), 0).astype(np.float32)
         weights = np.zeros((np.count_nonzero(rarity), truth.shape[1]), np.float32)
+        urgency = np.zeros((len(weights), 1), np.float32)
         learnable = truth.any(axis=0) & ~truth.all(axis=0)
         if weights.size and learnable.any():
             features = _features(bags, rarity)
@@ -47,9 +55,12 @@ class Lexicon:
                 weights[:, index] = _STRENGTH * svm.fit(features, truth[:, index]).coef_[0]
             # Most margins are negative, so a zero would favour a class that has no example.
             weights[:, ~truth.any(axis=0)] = weights[:, learnable].mean(axis=1, keepdims=True)
-        return cls(rarity, weights)
+            if priorities and priorities[1].any():
+                ridge = Ridge(_RIDGE_PENALTY, fit_intercept=False)
+                urgency[:, 0] = ridge.fit(features, *priorities).coef_
+        return cls(rarity, np.hstack([weights, urgency]))
 
-    def logits(self, texts: Sequence[Tokens], attention: Sequence[Floats]) -> Floats:
+    def evidence(self, texts: Sequence[Tokens], attention: Sequence[Floats]) -> Floats:
         if not texts or not self.weights.size:
             return np.zeros((len(texts), self.weights.shape[1]), np.float32)
         return _features(_bags(texts, attention), self.rarity) @ self.weights

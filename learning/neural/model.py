@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from learning.metrics import only
 from learning.neural.card import Card
 from learning.neural.lexicon import Lexicon
 from learning.neural.settings import KINDS
+from learning.urgency import readings_of
 
 RATIONALES_TO_TAG = 10  # with fewer, the attention marks words better than the tagger does
 RATIONALES_TO_SUGGEST = 50
@@ -27,7 +28,7 @@ class Glance(NamedTuple):
     """What the networks make of a text, before the lexicon has its say."""
 
     seen: Tokens  # the text as the deciding stage saw it
-    logits: Floats
+    evidence: Floats  # a logit for each class, and last the regression of the priority
     attention: Floats
     rationale: tuple[int, ...]
 
@@ -54,7 +55,8 @@ class Stages:
         attention = softmax(words["salience"])
         chances = expit(words["tags"]) if self.tags else attention / attention.max()
         rationale = likeliest_rationale(chances) if text else ()
-        return Glance(text, attention @ words["evidence"], attention[: len(text)], rationale)
+        evidence = attention @ np.hstack([words["evidence"], words["urgency"]])
+        return Glance(text, evidence, attention[: len(text)], rationale)
 
 
 @dataclass(frozen=True)
@@ -73,17 +75,19 @@ class NeuralModel:
             return []
         distinct = list(dict.fromkeys(texts))
         glances = self.stages.glance(distinct)
-        calibration = self.card.calibration
-        scores = calibration.scores(self.logits(glances))
+        answers = readings_of(self.evidence(glances), self.card.calibration, self.card.urgency)
         readings = {
-            text: Reading(own, calibration.decide(own), glance.rationale, glance.attention)
-            for text, own, glance in zip(distinct, scores, glances, strict=True)
+            text: replace(answer, rationale=glance.rationale, attention=glance.attention)
+            for text, answer, glance in zip(distinct, answers, glances, strict=True)
         }
         return [readings[text] for text in texts]
 
-    def logits(self, glances: Sequence[Glance]) -> Floats:
-        spelled = self.lexicon.logits([g.seen for g in glances], [g.attention for g in glances])
-        return spelled + np.reshape([glance.logits for glance in glances], spelled.shape)
+    def evidence(self, glances: Sequence[Glance]) -> Floats:
+        """The networks' and the lexicon's logits add up, and their regressions are averaged."""
+        spelled = self.lexicon.evidence([g.seen for g in glances], [g.attention for g in glances])
+        evidence = spelled + np.reshape([glance.evidence for glance in glances], spelled.shape)
+        evidence[:, -1] /= 2
+        return evidence
 
     def vectors(self, texts: Sequence[Tokens]) -> Floats:
         """RACLC's unit vectors, which are close for posts that report the same thing."""

@@ -28,13 +28,16 @@ class Network(nn.Module):
         self.dropout = nn.Dropout(0.1)
         self.head = nn.Linear(width, classes)
         self.contrast = nn.Linear(width, _VECTOR_SIZE) if contrastive else None
+        self.urgency = nn.Parameter(torch.zeros(width, 1))
 
     def forward(self, pieces: Tensor, mask: Tensor, pooling: Tensor) -> dict[str, Tensor]:
         """Takes the fields of a Batch. Each output is [windows, words, ...]."""
-        return self.heads(self.encode(pieces, mask), pooling)
+        return self.heads(self.encode(pieces, mask)[-1], pooling)
 
-    def encode(self, pieces: Tensor, mask: Tensor) -> Tensor:
-        return self.encoder(input_ids=pieces, attention_mask=mask).last_hidden_state
+    def encode(self, pieces: Tensor, mask: Tensor) -> list[Tensor]:
+        """Each layer's vectors, from the lowest."""
+        states = self.encoder(input_ids=pieces, attention_mask=mask, output_hidden_states=True)
+        return [*states.hidden_states[1:-1], states.last_hidden_state]
 
     def heads(self, encoded: Tensor, pooling: Tensor) -> dict[str, Tensor]:
         words = self.dropout(pooling @ encoded)
@@ -44,6 +47,7 @@ class Network(nn.Module):
             "edges": tags[..., 1:],  # and that it is its first word, and its last
             "salience": self.attention(torch.cat([words, context], dim=2))[..., 0],
             "evidence": self.head(words),
+            "urgency": words @ self.urgency,  # the word's evidence for the priority
         }
         return outputs | {"vectors": self.contrast(words)} if self.contrast else outputs
 
@@ -105,6 +109,11 @@ def class_loss(logits: Tensor, truth: Tensor, weights: Tensor, multi_label: bool
         )
         return losses.sum(dim=1).mean()
     return functional.cross_entropy(logits, truth, weight=weights)
+
+
+def priority_loss(regressed: Tensor, targets: Tensor, given: Tensor) -> Tensor:
+    """Not in the thesis: the squared error, over the posts for which a priority was `given`."""
+    return _mean_where(given, (regressed - targets).square())
 
 
 def contrastive_loss(posts: Tensor, rationales: Tensor) -> Tensor:

@@ -19,7 +19,7 @@ KINDS = {
     "raclc": Kind(two_stages=True, contrastive=True),
 }
 SCHEDULES = ("joint", "two-phase")
-_LAYERS = {encoders.DEFAULT: 8}
+_LAYERS = {encoders.DEFAULT: 6}
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,9 @@ from learning.neural.fitting import Phase
 from learning.neural.lexicon import Lexicon
 from learning.neural.model import RATIONALES_TO_TAG, Glance, NeuralModel, Stages, load_stages
 from learning.neural.network import Network
-from learning.neural.settings import KINDS, Kind, Settings
+from learning.neural.settings import KINDS, Settings
+from learning.neural.teaching import Teacher
+from learning.urgency import Urgency, calibrated
 
 _MOST_POSTS, _MOST_VALID_POSTS = 25_000, 3_000
 _MOST_WORDS = 400  # of one post, to learn from; a prediction reads them all
@@ -49,6 +51,7 @@ def train(
     folder: Path,
     report: Report,
     start_from: Path | None,
+    teachers: Sequence[Path],
 ) -> None:
     if kind_name not in KINDS:
         raise Problem(f"There is no model {kind_name}. Choose one of {', '.join(KINDS)}.")
@@ -62,10 +65,23 @@ def train(
     valid = [data.valid[n] for n in random.permutation(len(data.valid))[:_MOST_VALID_POSTS]]
     network, cutter, card = _begin(kind_name, data, settings, start_from)
     card = replace(card, rationales=card.rationales + sum(bool(e.rationale) for e in examples))
-    tags = card.rationales >= RATIONALES_TO_TAG
+    urgency = Urgency.fit(examples, len(card.classes))
+    card = replace(card, urgency=urgency or card.urgency)
 
-    phases = _phases(kind, examples, settings, tags)
-    second = Phase("Training the second stage", phases[-1][0].steps // 2, classes=1)
+    width = network.head.in_features
+    joint = Phase(
+        "Training",
+        fitting.steps_for(len(examples), settings.epochs),
+        classes=1,
+        tagging=_TAGGING,
+        alignment=settings.alignment
+        * (card.rationales >= RATIONALES_TO_TAG and not kind.two_stages),
+        contrast=_CONTRAST * kind.contrastive,
+        urgency=urgency,
+        teachers=[Teacher(teacher, card.classes, width) for teacher in teachers],
+    )
+    phases = _phases(joint, examples, settings)
+    second = Phase("Training the second stage", joint.steps // 2, classes=1, urgency=urgency)
     reads = len(card.stages) * (len(examples) + len(valid)) + kind.two_stages * len(examples)
     progress = _Progress(
         report,
@@ -111,20 +127,14 @@ def _begin(
         return Network(encoder, len(names), contrastive), cutter, card
     earlier, cutter = Card.load(start_from), Cutter.load(start_from)
     network = transfer.carried_over(start_from, earlier, cutter, data.classes, contrastive)
-    return network, cutter, replace(card, encoder=earlier.encoder, rationales=earlier.rationales)
+    card = replace(card, encoder=earlier.encoder, rationales=earlier.rationales)
+    urgency = earlier.urgency and Urgency(earlier.urgency.mean, levels=[0.0] * len(names))
+    return network, cutter, replace(card, urgency=urgency)
 
 
 def _phases(
-    kind: Kind, examples: Sequence[Example], settings: Settings, tags: bool
+    joint: Phase, examples: Sequence[Example], settings: Settings
 ) -> list[tuple[Phase, Sequence[Example]]]:
-    joint = Phase(
-        "Training",
-        fitting.steps_for(len(examples), settings.epochs),
-        classes=1,
-        tagging=_TAGGING,
-        alignment=settings.alignment * (tags and not kind.two_stages),
-        contrast=_CONTRAST * kind.contrastive,
-    )
     if settings.schedule == "joint":
         return [(joint, examples)]
     marked = [example for example in examples if example.rationale is not None]
@@ -145,12 +155,13 @@ def _finish(
     stages = load_stages(folder, card, gpu=True)
     glances = _glances(stages, examples, progress)
     truth = calibration.indicators([example.classes for example in examples], len(card.classes))
-    lexicon = Lexicon.fit([g.seen for g in glances], [g.attention for g in glances], truth)
+    seen, attention = [g.seen for g in glances], [g.attention for g in glances]
+    lexicon = Lexicon.fit(seen, attention, truth, card.urgency and card.urgency.targets(examples))
     lexicon.save(folder)
-    logits = NeuralModel(card, stages, lexicon).logits(_glances(stages, valid, progress))
-    answers = [example.classes for example in valid]
-    fitted = calibration.fit(logits, answers, card.multi_label, _TEMPERATURE)
-    replace(card, calibration=fitted).save(folder)
+    evidence = NeuralModel(card, stages, lexicon).evidence(_glances(stages, valid, progress))
+    usual = calibration.Calibration(card.multi_label, _TEMPERATURE)
+    fitted, urgency = calibrated(evidence, valid, examples, usual, card.urgency)
+    replace(card, calibration=fitted, urgency=urgency).save(folder)
 
 
 def _glances(stages: Stages, examples: Sequence[Example], progress: _Progress) -> list[Glance]:
@@ -165,7 +176,7 @@ def _glances(stages: Stages, examples: Sequence[Example], progress: _Progress) -
 
 
 def _rationale_only(example: Example, glance: Glance) -> Example:
-    return Example(only(example.tokens, glance.rationale), example.classes)
+    return replace(example, tokens=only(example.tokens, glance.rationale), rationale=None)
 
 
 def _at_most(count: int, examples: Sequence[Example], random: np.random.Generator) -> list[Example]:
@@ -191,4 +202,4 @@ def _cropped(example: Example) -> Example:
     inside = example.rationale and tuple(
         index - start for index in example.rationale if index - start < _MOST_WORDS
     )
-    return Example(example.tokens[start : start + _MOST_WORDS], example.classes, inside)
+    return replace(example, tokens=example.tokens[start : start + _MOST_WORDS], rationale=inside)

@@ -6,6 +6,7 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
+from annotation.names import name_key
 from annotation.words import tokens
 from learning.encoders.pieces import Cutter
 from learning.interface import ClassInfo
@@ -25,15 +26,16 @@ def carried_over(
     earlier = weights.restore(folder, card, FIRST)
     network = Network(earlier.encoder, len(classes), contrastive)
     network.tagger, network.attention = earlier.tagger, earlier.attention
+    network.urgency = earlier.urgency
     if contrastive and earlier.contrast:
         network.contrast = earlier.contrast
 
-    rows = {_plain(name): row for row, name in enumerate(card.classes)}
+    rows = {name_key(name): row for row, name in enumerate(card.classes)}
     with torch.no_grad():
         names = [_meaning(earlier, cutter, ClassInfo(name)) for name in card.classes]
         centre = torch.stack(names).mean(dim=0)
         for index, info in enumerate(classes):
-            if (row := rows.get(_plain(info.name))) is not None:
+            if (row := rows.get(name_key(info.name))) is not None:
                 weight, bias = earlier.head.weight[row], earlier.head.bias[row]
             else:
                 weight, bias = _new_row(earlier.head, centre, _meaning(earlier, cutter, info))
@@ -49,10 +51,6 @@ def _new_row(head: nn.Linear, centre: Tensor, meaning: Tensor) -> tuple[Tensor, 
 
 
 def _meaning(network: Network, cutter: Cutter, info: ClassInfo) -> Tensor:
-    text = tokens(" ".join([_plain(info.name), info.description, *info.keywords]))
+    text = tokens(" ".join([name_key(info.name), info.description, *info.keywords]))
     pieces, mask, pooling = map(torch.from_numpy, cutter.batch(cutter.windows(text)[:1]))
-    return (pooling @ network.encode(pieces, mask))[0].mean(dim=0)
-
-
-def _plain(name: str) -> str:
-    return " ".join(name.replace("_", " ").casefold().split())
+    return (pooling @ network.encode(pieces, mask)[-1])[0].mean(dim=0)

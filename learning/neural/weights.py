@@ -1,12 +1,16 @@
 """Saves and restores a network, and runs one in torch."""
 
 import json
+from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
+import numpy as np
 import torch
 import transformers
 from safetensors.torch import load_file, save_file
 
+from annotation.words import Tokens
 from learning.encoders.export import export
 from learning.encoders.pieces import Batch, Cutter
 from learning.encoders.runtime import Outputs
@@ -48,12 +52,31 @@ def has_bfloat16(device: torch.device) -> bool:
     return torch.cpu._is_avx512_bf16_supported()
 
 
-def forward(network: Network, batch: Batch) -> dict[str, torch.Tensor]:
+def forward(network: Network, batch: Batch, layers: bool = False) -> dict[str, torch.Tensor]:
+    """With `layers`, the outputs also have each word's vector at every layer."""
     device = network.head.weight.device
     pieces, mask, pooling = (torch.from_numpy(array).to(device) for array in batch)
     with torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16(device)):
-        encoded = network.encode(pieces, mask)
-    return network.heads(encoded.float(), pooling)
+        states = network.encode(pieces, mask)
+    outputs = network.heads(states[-1].float(), pooling)
+    if layers:
+        outputs["layers"] = torch.stack([pooling @ state.float() for state in states], dim=2)
+    return outputs
+
+
+def read(
+    network: Network, cutter: Cutter, texts: Sequence[Tokens], layers: bool = False
+) -> tuple[dict[str, torch.Tensor], torch.Tensor]:
+    """The outputs as [posts, words, ...] with a post's windows joined, and the real words."""
+    posts = [cutter.windows(text) for text in texts]
+    batch = cutter.batch(list(chain.from_iterable(posts)))
+    lengths = np.array([sum(map(len, windows)) for windows in posts])
+    real = np.arange(lengths.max()) < lengths[:, None]
+    places = np.zeros(real.shape, np.int64)
+    places[real] = np.flatnonzero(batch.pooling.any(axis=2))
+    outputs = forward(network, batch, layers)
+    joined = {name: values.flatten(0, 1)[places] for name, values in outputs.items()}
+    return joined, torch.from_numpy(real).to(network.head.weight.device)
 
 
 class TorchRunner:

@@ -14,6 +14,7 @@ from learning.calibration import Calibration
 from learning.interface import Embed, Floats, Reading
 from learning.quick import ngrams
 from learning.quick.ridge import Features, Head
+from learning.urgency import Urgency, readings_of
 
 _WEIGHTS, _SETTINGS = "quick.safetensors", "quick.json"
 
@@ -25,26 +26,24 @@ class QuickModel:
     term_weights: dict[str, float]
     unseen_weight: float
     hashes: ngrams.Hashes
-    head: Head
+    head: Head  # with a last column for the priority
     calibration: Calibration
+    urgency: Urgency | None
 
     def read(self, texts: Sequence[Tokens]) -> list[Reading]:
-        return [Reading(row, self.calibration.decide(row)) for row in self.scores(texts)]
+        return readings_of(self.evidence(texts), self.calibration, self.urgency)
 
     def scores(self, texts: Sequence[Tokens]) -> Floats:
         """[texts, classes] of calibrated probabilities."""
         return self.calibration.scores(self.logits(texts))
 
     def logits(self, texts: Sequence[Tokens]) -> Floats:
-        if not texts:
-            return self.head.vectors[:0]
-        vectors = head_input(self.embed(texts), self.centre)
-        return Features(vectors, *self._spelled(texts)).logits(self.head)
+        return self.evidence(texts)[:, :-1]
 
     def word_logits(self, texts: Sequence[Tokens]) -> Floats:
         """The n-grams' part of the logits: rougher, but it needs no encoder."""
         terms, spellings = self._spelled(texts)
-        return terms @ (spellings @ self.head.ngrams)
+        return terms @ (spellings @ self.head.ngrams[:, :-1])
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
@@ -54,8 +53,16 @@ class QuickModel:
             "term_weights": self.term_weights,
             "unseen_weight": self.unseen_weight,
             "calibration": asdict(self.calibration),
+            "urgency": self.urgency and asdict(self.urgency),
         }
         (folder / _SETTINGS).write_text(json.dumps(settings), encoding="utf-8")
+
+    def evidence(self, texts: Sequence[Tokens]) -> Floats:
+        """The logits, and last the regression of the priority."""
+        if not texts:
+            return self.head.vectors[:0]
+        vectors = head_input(self.embed(texts), self.centre)
+        return Features(vectors, *self._spelled(texts)).logits(self.head)
 
     def _spelled(self, texts: Sequence[Tokens]) -> tuple[csr_array, csr_array]:
         bag = ngrams.bag(texts)
@@ -75,6 +82,7 @@ def load(folder: Path, embed: Embed) -> QuickModel:
         hashes=arrays["hashes"],
         head=Head(arrays["vectors"], arrays["ngrams"]),
         calibration=Calibration(**settings["calibration"]),
+        urgency=settings["urgency"] and Urgency(**settings["urgency"]),
     )
 
 

@@ -18,6 +18,9 @@ class Head:
     vectors: Floats  # [dimensions, classes]
     ngrams: Floats  # [n-grams, classes]
 
+    def beside(self, other: "Head") -> "Head":
+        return Head(np.c_[self.vectors, other.vectors], np.c_[self.ngrams, other.ngrams])
+
 
 @dataclass(frozen=True)
 class Features:

@@ -9,11 +9,11 @@ from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
 from annotation.words import Tokens
-from learning import calibration
 from learning.calibration import Calibration, indicators
-from learning.interface import Dataset, Embed, Floats
+from learning.interface import ClassInfo, Dataset, Embed, Floats
 from learning.quick import examples, ngrams, ridge
 from learning.quick.model import QuickModel, head_input
+from learning.urgency import Urgency, calibrated
 
 _MOST_LABELS = 20_000
 _MOST_UNLABELLED = 2000
@@ -24,6 +24,9 @@ _FEW_VALID = 30
 _BALANCE = 0.75
 _GUESS_BALANCE = 0.5
 _GUESS_WEIGHT = 0.3
+
+_LABELS_TO_HALVE = 1500
+_WORDS_AGAINST_REST = 0.6  # beside the vectors, which carry over better to new posts
 
 # Matrices this small gain nothing from threads, which stall while a training has the cores.
 one_thread = threadpool_limits.wrap(limits=1, user_api="blas")
@@ -37,7 +40,8 @@ def fit(data: Dataset, embed: Embed, seed: int = 0) -> QuickModel:
         return model
     shuffled = _shuffled(data.train, seed)
     without = replace(data, train=shuffled[lent:], valid=[*data.valid, *shuffled[:lent]])
-    return replace(model, calibration=refit(without, embed, seed).calibration)
+    lender = refit(without, embed, seed)
+    return replace(model, calibration=lender.calibration, urgency=lender.urgency or model.urgency)
 
 
 @one_thread
@@ -65,38 +69,58 @@ def refit(
     spellings, hashes = ngrams.spellings(bag.terms)
     terms = ngrams.weighted(bag.present, term_weights)
 
-    head = _self_trained(
-        ridge.Features(head_input(vectors, centre), terms, spellings),
-        truth=indicators([example.classes for example in taught], len(data.classes)),
-        weights=np.r_[np.ones(len(marked)), prior_weights, np.ones(len(labelled))],
-        multi_label=data.multi_label,
-    )
+    features = ridge.Features(head_input(vectors, centre), terms, spellings)
+    truth = indicators([example.classes for example in taught], len(data.classes))
+    # With several classes a post, labels are noisy and most are "no". So as they pile up, each
+    # counts for less beside the penalty and the classes' own words.
+    each = 1 / (1 + data.multi_label * len(labelled) / _LABELS_TO_HALVE)
+    weights = np.r_[np.full(len(marked), each), prior_weights, np.full(len(labelled), each)]
+    if data.multi_label:
+        head = _one_against_rest(features[: len(taught)], truth, weights, data.classes)
+    else:
+        head = _self_trained(features, truth, weights)
+    urgency = Urgency.fit(labelled, len(data.classes))
+    if urgency:
+        targets, given = urgency.targets(taught)
+        regression = ridge.solve(features[: len(taught)], targets[:, None], (given * each)[:, None])
+    else:
+        regression = features[:0].summed(np.zeros((0, 1), np.float32))
     model = QuickModel(
         embed=embed,
         centre=centre,
         term_weights=dict(zip(bag.terms, term_weights.tolist(), strict=True)),
         unseen_weight=float(_rarity(np.zeros(1), in_posts.shape[0])[0]),
         hashes=hashes,
-        head=head,
+        head=head.beside(regression),
         calibration=Calibration(),
+        urgency=urgency,
     )
     valid = data.valid[-_MOST_VALID:]
-    logits = model.logits([example.tokens for example in valid])
-    answers = [example.classes for example in valid]
+    evidence = model.evidence([example.tokens for example in valid])
     # What suits ridge outputs until `valid` says otherwise. On few labels they overstate.
-    temperature = 0.125 + 1.2 / (20 + len(labelled))
-    calibrated = calibration.fit(logits, answers, data.multi_label, temperature)
-    return replace(model, calibration=calibrated)
+    usual = Calibration(data.multi_label, 0.125 + 1.2 / (20 + len(labelled)))
+    fitted, urgency = calibrated(evidence, valid, labelled, usual, urgency)
+    return replace(model, calibration=fitted, urgency=urgency)
+
+
+def _one_against_rest(
+    features: ridge.Features,
+    truth: NDArray[np.bool_],
+    weights: NDArray,
+    classes: Sequence[ClassInfo],
+) -> ridge.Head:
+    """A class's own posts count for more if it is rare, and more again if it is actionable."""
+    lift = np.sqrt(weights.sum() / (weights @ truth)) * [info.weight for info in classes]
+    damped = replace(features, terms=features.terms * np.float32(_WORDS_AGAINST_REST))
+    head = ridge.solve(damped, truth - 0.5, weights[:, None] * np.where(truth, lift, 1))
+    return replace(head, ngrams=head.ngrams * np.float32(_WORDS_AGAINST_REST))
 
 
 def _self_trained(
-    features: ridge.Features, truth: NDArray[np.bool_], weights: NDArray, multi_label: bool
+    features: ridge.Features, truth: NDArray[np.bool_], weights: NDArray
 ) -> ridge.Head:
     """Fit the rows that have a truth, then again with the surest guesses at the other rows."""
     known, classes = truth.shape
-    if multi_label:
-        lift = np.where(truth, np.sqrt(weights.sum() / (weights @ truth)), 1)
-        return ridge.solve(features[:known], truth - 0.5, weights[:, None] * lift)
     weights = _balanced(truth, weights, _BALANCE)
     head = ridge.solve(features[:known], truth - 1 / classes, weights)
     if classes == 1 or known == len(features.vectors):

@@ -37,6 +37,7 @@ class Adviser:
 class Guess:
     scores: Floats
     classes: tuple[int, ...]  # the likeliest first
+    priority: float | None
 
 
 @dataclass(frozen=True)
@@ -105,17 +106,22 @@ class Planner:
         explained = pool.labelled[[each.rationale is not None for each in labelled]]
         not_exempt = pool.scores[rows] @ [info.needs_rationale for info in data.classes]
         asked = spend(budget, scouting.coverage(pool, rows, explained) * not_exempt.clip(max=1))
+        guesses = self._guesses([texts[row] for row in rows], pool.scores[rows])
         return [
-            Pick(keys[row], reasons[row], wanted, self._guess(pool.scores[row]))
-            for row, wanted in zip(rows, asked, strict=True)
+            Pick(keys[row], reasons[row], wanted, guess)
+            for row, wanted, guess in zip(rows, asked, guesses, strict=True)
         ]
 
     def guesses(self, texts: Mapping[int, Tokens], adviser: Adviser | None) -> dict[int, Guess]:
         """Suggestions for texts that something else has chosen."""
-        return dict(zip(texts, map(self._guess, self._scores(texts, adviser)), strict=True))
+        guesses = self._guesses(list(texts.values()), self._scores(texts, adviser))
+        return dict(zip(texts, guesses, strict=True))
 
-    def _guess(self, scores: Floats) -> Guess:
-        return Guess(scores, self.model.calibration.decide(scores))
+    def _guesses(self, texts: Sequence[Tokens], scores: Floats) -> list[Guess]:
+        return [
+            Guess(own, self.model.calibration.decide(own), reading.priority)
+            for own, reading in zip(scores, self.model.read(texts), strict=True)
+        ]
 
     def _scores(self, texts: Mapping[int, Tokens], adviser: Adviser | None) -> Floats:
         scores = self.model.scores(list(texts.values()))

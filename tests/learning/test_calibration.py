@@ -32,7 +32,23 @@ def test_without_posts_it_keeps_the_temperature_it_was_given():
     assert calibration.fit(np.zeros((0, 3)), [], False, temperature=2).temperature == 2
 
 
-def test_a_class_whose_scores_run_low_gets_a_lower_threshold():
+def test_a_rare_class_gets_honest_scores_and_a_threshold_that_finds_it():
+    random = np.random.default_rng(0)
+    honest = random.normal([0, -4.5], 1.5, (4000, 2))
+    answers = [tuple(np.flatnonzero(row)) for row in random.random((4000, 2)) < expit(honest)]
+    weighed_up = honest + np.array([0, 2])
+    fitted = calibration.fit(weighed_up, answers, True)
+    assert fitted.scores(weighed_up) == pytest.approx(expit(honest), abs=0.1)
+    assert fitted.thresholds[1] < 0.12 < fitted.thresholds[0]
+
+
+def test_a_class_that_no_post_has_is_not_given_to_the_least_unlikely_ones():
+    logits = np.c_[np.full(500, 3), np.linspace(-8, -4, 500)]
+    fitted = calibration.fit(logits, [(0,)] * 500, True)
+    assert fitted.decide(fitted.scores(logits[-1])) == (0,)
+
+
+def test_a_class_whose_scores_run_low_is_still_found():
     logits = np.array([[4, -6]] * 50 + [[-4, -6]] * 50 + [[4, -0.5]] * 50, np.float32)
     fitted = calibration.fit(logits, [(0,)] * 50 + [()] * 50 + [(0, 1)] * 50, True)
     assert fitted.decide(fitted.scores(logits[0])) == (0,)

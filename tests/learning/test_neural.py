@@ -44,10 +44,12 @@ TEXTS = [example.tokens for example in TEST]
 def train(tmp_path_factory):
     encoder = str(tiny_encoder.build(tmp_path_factory.mktemp("encoder")))
 
-    def run(kind="fac-bert", data=DATA, report=lambda *_: None, start_from=None, **settings):
+    def run(
+        kind="fac-bert", data=DATA, report=lambda *_: None, start_from=None, teachers=(), **settings
+    ):
         folder = tmp_path_factory.mktemp("model")
         settings = neural.Settings(encoder, **{"epochs": 15} | settings)
-        neural.train(kind, data, settings, folder, report, start_from)
+        neural.train(kind, data, settings, folder, report, start_from, teachers)
         return folder
 
     return run
@@ -288,3 +290,45 @@ def test_the_default_encoder_learns_meanings_that_no_spelling_gives_away(tmp_pat
     scores = scores_of(neural.load(tmp_path), test)
     assert scores.accuracy > 0.75
     assert scores.token_f1 > 0.85
+
+
+def test_it_learns_priorities_and_carries_them_to_another_event(train, tmp_path):
+    def levels(examples):
+        return [
+            replace(e, priority=0.25 + (e.classes == (1,)) / 4 + ("now" in e.tokens) / 2)
+            for e in examples
+        ]
+
+    folder = train(data=Dataset(CLASSES, levels(TRAIN), levels(DATA.valid)))
+    neural.rebuild(folder, tmp_path / "imported")
+    carried = train(data=Dataset(CLASSES[:2], []), start_from=folder)
+    for each in (tmp_path / "imported", carried):
+        read = [reading.priority for reading in neural.load(each).read(TEXTS)]
+        assert np.corrcoef(read, [e.priority for e in levels(TEST)])[0, 1] > 0.7
+
+
+def test_a_teacher_passes_on_what_the_labels_do_not_say(train, folder, monkeypatch):
+    monkeypatch.setattr("learning.neural.teaching._SOFT_LABELS", 20)
+    # The student's classes are in another order, and its labels are noise.
+    noise = [Example(e.tokens, (n % 3,)) for n, e in enumerate(TRAIN)]
+    student = neural.load(train(data=Dataset(CLASSES[::-1], noise), teachers=[folder]))
+    glances = student.stages.glance(TEXTS)
+    right = [
+        2 - g.evidence[:3].argmax() == e.classes[0] for g, e in zip(glances, TEST, strict=True)
+    ]
+    assert np.mean(right) > 0.9
+
+
+def test_a_teacher_of_other_classes_shapes_the_hidden_states(train, folder):
+    from learning.neural import weights
+
+    def states(source):
+        network = weights.restore(source, neural.Card.load(source), "first")
+        outputs, real = weights.read(network, neural.load(source).stages.cutter, TEXTS, layers=True)
+        return outputs["layers"][real].detach()
+
+    other = [Example(e.tokens, (int("now" in e.tokens),)) for e in TRAIN]
+    data = Dataset([ClassInfo("later"), ClassInfo("now")], other)
+    alone, taught = (train(data=data, epochs=5, teachers=own) for own in ([], [folder]))
+    distance = {each: (states(each) - states(folder)).square().mean() for each in (alone, taught)}
+    assert distance[taught] < 0.9 * distance[alone]

@@ -178,3 +178,21 @@ def test_the_live_model_follows_classes_that_are_added_merged_and_retired(labell
         "rumour": 0,
     }
     assert set(labelled.predictions.values_list("classes", flat=True)) == {(needs.pk,)}
+
+
+def test_only_a_manager_of_both_projects_may_take_one_as_a_teacher(labelled, first, api, work):
+    train(labelled, Options(epochs=1))
+    student = projects.create("Storm", first.user, [])
+    projects.change(student, encoder=labelled.encoder, retrain_every=0)
+    ingest.store(student, story.records(30))
+    client, body = api(first), {"epochs": 1, "teachers": ["flood"]}
+    assert "no other project of yours" in client.post("/api/projects/storm/train/", body).text
+    assert "Flood" not in client.get("/projects/storm/model/train/").context["form"].as_div()
+
+    labelled.members.filter(user=first.user).update(role="manager")
+    quick = client.post("/api/projects/storm/train/", body | {"model": "quick"})
+    assert "takes no teachers" in quick.text
+    form = {"kind": "fac-bert", "seed": 0} | body
+    assert client.post("/projects/storm/model/train/", form, "multipart").status_code == 302
+    work("train")
+    assert serving.live_version(student).settings["teachers"] == "FAC-BERT v1 of Flood"

@@ -19,6 +19,15 @@ FIGURES = {
     "attention_token_f1": "Token-F1 of the top attention",
     "comprehensiveness": "Comprehensiveness",
     "sufficiency": "Sufficiency",
+    "f1_all": "F1, all classes",
+    "f1_actionable": "F1, actionable classes",
+    "weighted_f1": "Weighted F1",
+    "ndcg_at_10": "nDCG@10",
+    "ndcg_at_100": "nDCG@100",
+    "priority_error": "Priority error",
+    "actionable_priority_error": "Priority error, actionable",
+    "alert_worth": "Accumulated alert worth",
+    "high_priority_alert_worth": "High-priority alert worth",
 }
 
 
@@ -58,12 +67,13 @@ def _lines(scores: dict[str, Any]) -> Iterator[str]:
     width = max(map(len, [*FIGURES.values(), *(each["name"] for each in scores["classes"])]))
     low, high = scores["macro_f1_interval"]
     yield f"{'Macro-F1':{width}} {scores['macro_f1']:6.3f} ({low:.3f} to {high:.3f})"
+    figures = scores | (scores["triage"] or {})
     for key, title in FIGURES.items():
-        if scores[key] is not None:
-            yield f"{title:{width}} {scores[key]:6.3f}"
+        if figures.get(key) is not None:
+            yield f"{title:{width}} {figures[key]:6.3f}"
     yield f"\n{'Class':{width}}  Posts  Precision  Recall     F1"
     for each in scores["classes"]:
         low, high = each["f1_interval"]
-        figures = f"{each['precision']:10.3f} {each['recall']:7.3f} {each['f1']:6.3f}"
-        figures = f"{figures} ({low:.2f} to {high:.2f})" if each["posts"] else ""
-        yield f"{each['name']:{width}} {each['posts']:6,} {figures}".rstrip()
+        cells = f"{each['precision']:10.3f} {each['recall']:7.3f} {each['f1']:6.3f}"
+        cells = f"{cells} ({low:.2f} to {high:.2f})" if each["posts"] else ""
+        yield f"{each['name']:{width}} {each['posts']:6,} {cells}".rstrip()

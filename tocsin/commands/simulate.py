@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from annotation import classes, schemes
+from annotation.names import name_key
 from annotation.reading import reader
 from annotation.reading.options import Options
 from annotation.records import Record
@@ -103,15 +104,17 @@ def _data(
     """The classes are those that an import of both files would make."""
     pool = [record for record in pool if record.split in ("", "train")]
     answers = [answer.labels for record in (*pool, *test) for answer in record.answers]
-    keys = {name: classes.name_key(name) for labels in answers for name in labels}
+    keys = {name: name_key(name) for labels in answers for name in labels}
     known = sorted(set(keys.values()))
-    entries = schemes.SCHEMES[scheme][1] if scheme else []
-    described = {classes.name_key(entry.name): entry for entry in entries}
+    entries = schemes.SCHEMES[scheme].entries if scheme else schemes.entries_for(list(keys))
+    described = {name_key(entry.name): entry for entry in entries}
     infos = []
     for key in known:
         entry = described.get(key, schemes.Entry(key))
         keywords = tuple(filter(None, entry.keywords.split(", ")))
-        infos.append(ClassInfo(key, entry.description, keywords, classes.informs(key)))
+        infos.append(
+            ClassInfo(key, entry.description, keywords, classes.informs(key), (), entry.actionable)
+        )
     index = {name: known.index(key) for name, key in keys.items()}
     multi_label = any(len(labels) > 1 for labels in answers)
     train, examples = (evaluation.examples_of(each, index, multi_label) for each in (pool, test))

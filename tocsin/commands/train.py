@@ -27,6 +27,13 @@ from tocsin import terminal
 @click.option("--epochs", type=int, help="Default: by the number of labels.")
 @click.option("--alignment", type=float, help="The attention loss's weight, λ.")
 @click.option("--schedule", metavar="joint|two-phase", help="The thesis trains in two phases.")
+@click.option(
+    "--teacher",
+    "teachers",
+    multiple=True,
+    metavar="PROJECT",
+    help="Also imitate this project's live model. It may be given several times.",
+)
 def command(project: Project, **options: Any) -> None:
     """Train a model on a project's labels, wait for it, and make it live."""
     with terminal.progress() as report:
