@@ -138,7 +138,7 @@ class _Objective:
         classes = equations.class_loss(logits, truth, self.class_weights, self.multi_label)
         tagging = equations.tagging_loss(words["tags"], marked, real, asked)
         edges = equations.edge_loss(words["edges"], marked, real)
-        alignment = equations.alignment_loss(attention, words["tags"], real)
+        alignment = equations.alignment_loss(attention, words["tags"], words["edges"], real)
         loss = (
             phase.classes * classes
             + phase.tagging * (tagging + _EDGES * edges)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, softmax
+from scipy.special import softmax
 
 from annotation.words import Tokens
 from jobs.problem import Problem
@@ -15,6 +15,7 @@ from learning.encoders.pieces import Cutter
 from learning.encoders.runtime import Graph, Outputs, Runner, per_text
 from learning.interface import Floats, Reading
 from learning.metrics import only
+from learning.neural import rationales
 from learning.neural.card import Card
 from learning.neural.lexicon import Lexicon
 from learning.neural.settings import KINDS
@@ -53,8 +54,11 @@ class Stages:
 
     def _pooled(self, text: Tokens, words: Outputs) -> Glance:
         attention = softmax(words["salience"])
-        chances = expit(words["tags"]) if self.tags else attention / attention.max()
-        rationale = likeliest_rationale(chances) if text else ()
+        if self.tags:
+            chances = rationales.chances(words["tags"], words["edges"])
+        else:
+            chances = attention / attention.max()
+        rationale = rationales.likeliest(chances) if text else ()
         evidence = attention @ np.hstack([words["evidence"], words["urgency"]])
         return Glance(text, evidence, attention[: len(text)], rationale)
 
@@ -116,10 +120,3 @@ def load_stages(folder: Path, card: Card, gpu: bool, count: int | None = None) -
             runners = [weights.TorchRunner(weights.restore(folder, card, s)) for s in stages]
     runners = runners or [Graph(folder / f"{stage}.onnx", alone=True) for stage in stages]
     return Stages(Cutter.load(folder), runners, tags=card.rationales >= RATIONALES_TO_TAG)
-
-
-def likeliest_rationale(chances: Floats) -> tuple[int, ...]:
-    """The words with the best expected F1, given each one's chance of being in the rationale."""
-    order = np.argsort(-chances, kind="stable")
-    expected = np.cumsum(chances[order]) / (np.arange(1, len(order) + 1) + chances.sum())
-    return tuple(sorted(order[: expected.argmax() + 1].tolist()))

@@ -11,6 +11,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from learning.neural import rationales
+
 _GRU_SIZE = 128
 _VECTOR_SIZE = 128
 _CONTRAST_TEMPERATURE = 0.05
@@ -96,9 +98,11 @@ def edge_loss(edges: Tensor, marked: Tensor, real: Tensor) -> Tensor:
     return _mean_where(marked.any(dim=1), losses.mean(dim=1))
 
 
-def alignment_loss(attention: Tensor, tags: Tensor, real: Tensor) -> Tensor:
+def alignment_loss(attention: Tensor, tags: Tensor, edges: Tensor, real: Tensor) -> Tensor:
     """Equation 6.4. It moves the attention, never the tagger's answer."""
-    return 1 - functional.cosine_similarity(attention, tags.detach().sigmoid() * real).mean()
+    edges = edges.masked_fill(~real[..., None], -torch.inf)
+    chances = torch.from_numpy(rationales.chances(tags.numpy(force=True), edges.numpy(force=True)))
+    return 1 - functional.cosine_similarity(attention, chances.to(attention.device)).mean()
 
 
 def class_loss(logits: Tensor, truth: Tensor, weights: Tensor, multi_label: bool) -> Tensor:
