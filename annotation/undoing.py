@@ -6,10 +6,10 @@ from itertools import accumulate, chain
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, F, Max, OuterRef, QuerySet
+from django.db.models import Exists, Max, OuterRef, QuerySet
 
-from annotation import classes, draws, settling
-from annotation.models import Annotation, Flag, Import, Post, Project, Split, Tally, Wording
+from annotation import classes, deleting, settling
+from annotation.models import Annotation, Flag, Import, Project
 from jobs import service as jobs
 from jobs.problem import Problem
 from jobs.runner import Report, silent
@@ -35,7 +35,7 @@ def take_out(source: Import, progress: Report = silent) -> None:
     total = source.annotations.count() + source.posts.count()
     removals = chain(
         _in_batches(project, source.annotations.all(), _remove_annotations),
-        _in_batches(project, source.posts.filter(~annotated, ~flagged), _remove_posts),
+        _in_batches(project, source.posts.filter(~annotated, ~flagged), deleting.delete_posts),
     )
     try:
         for done in accumulate(removals):
@@ -49,7 +49,7 @@ def take_out(source: Import, progress: Report = silent) -> None:
 
 
 def _in_batches(
-    project: Project, rows: QuerySet[Any], remove: Callable[[Project, Collection[int]], None]
+    project: Project, rows: QuerySet[Any], remove: Callable[[Project, Collection[int]], object]
 ) -> Iterator[int]:
     """Yields how many rows each transaction removed."""
     last = 0
@@ -77,24 +77,6 @@ def _remove_annotations(project: Project, ids: Collection[int]) -> None:
     back = [pk for post, credit, pk in latest if (post, credit) in vacated]
     Annotation.objects.filter(pk__in=back).update(current=True)
     settling.settle(project, {wording for _, _, wording in current})
-
-
-def _remove_posts(project: Project, ids: Collection[int]) -> None:
-    going = Post.objects.filter(pk__in=ids)
-    touched = Wording.objects.filter(pk__in=set(going.values_list("wording", flat=True)))
-    going.only("pk").delete()
-    orphans = touched.filter(~Exists(Post.objects.filter(wording=OuterRef("pk"))))
-    gone = orphans.only("pk").delete()[1].get(Wording._meta.label, 0)
-    Tally.objects.filter(pk=project.pk).update(
-        posts=F("posts") - len(ids), wordings=F("wordings") - gone, revision=F("revision") + 1
-    )
-    for wording in touched.filter(split_given=True):
-        given = set(wording.posts.exclude(split="").values_list("split", flat=True).distinct())
-        wording.split_given = bool(given)
-        wording.split = max(
-            given, key=Split.values.index, default=draws.split(project, wording.digest)
-        )
-        wording.save(update_fields=["split", "split_given"])
 
 
 def _retire_classes(project: Project, names: Collection[str]) -> None:

@@ -26,6 +26,7 @@ from learning.serving import Served
 NEWEST_LABELS = 2 * planner.MOST_LABELS
 MOST_VALID = 300
 DOUBTED = 16
+NEWEST = 48
 BY_QUICK = "the quick model"
 
 
@@ -69,6 +70,9 @@ def _refill(project: Project, classes: list[PostClass], memory: _Memory) -> None
     served = _fine_tuned(project)
     working = memory.planner.working
     taken = set(queue.taken(project).values_list("wording", flat=True))
+    # In a large pool, the sample would take hours to come to the posts that have just arrived.
+    newest = project.wordings.order_by("-pk").values_list("pk", "joined_tokens")[:NEWEST]
+    working.promising |= _texts(newest)
     if served:
         working.promising |= _doubted(served)
     # By id alone: given the project too, SQLite walks the project's whole index.
@@ -188,7 +192,9 @@ def _suggestions(
     for key, guess in guesses.items():
         ids = tuple(classes[index].pk for index in guess.classes)
         # Words that were marked for another class would not justify this one.
-        agrees = served and served.suggests_rationales and read[key].classes[0] in ids
+        agrees = (
+            served and served.suggests_rationales and key in read and read[key].classes[0] in ids
+        )
         rationale = read[key].rationale if agrees else None
         urgent = read[key].priority if served else None
         urgent = guess.priority if urgent is None else urgent

@@ -74,12 +74,16 @@ JOBS = {
     "train": ("train", "learning.training.run"),
     "brief": ("brief", "summarization.briefings.run"),
     "rebrief": ("brief", "summarization.briefings.after_scoring"),
+    "poll": ("live", "monitoring.sources.turns.run"),
+    "arrivals": ("live", "monitoring.sources.arrivals.run"),
 }
 # The queues whose jobs mostly wait on other people's servers, and how many run at once there.
 JOB_THREADS = {"live": 12}
 # What an app sets off by `jobs.service.announce`, without knowing who listens.
 JOB_EVENTS = {
     "posts changed": ["refit", "index", "score"],
+    "posts arrived": ["arrivals"],
+    "arrivals read": ["refit", "index"],
     "labels changed": ["refit"],
     "posts scored": ["rebrief"],
     "model changed": ["refit", "score"],

@@ -17,11 +17,8 @@ def recognises(row: Row) -> bool:
 def read(row: Row) -> Iterator[Fields]:
     status = row.fields
     original = status.get("reblog") or status
-    parser = _Text()
-    parser.feed(original["content"])
-    parser.close()
     # A content warning is often the headline.
-    paragraphs = [original.get("spoiler_text"), "".join(parser.pieces).strip()]
+    paragraphs = [original.get("spoiler_text"), plain_text(original["content"])]
     yield platforms.post(
         status,
         id=status["id"],
@@ -33,6 +30,13 @@ def read(row: Row) -> Iterator[Fields]:
         url=original.get("url") or original.get("uri"),
         followers=status["account"].get("followers_count"),
     )
+
+
+def plain_text(html: str) -> str:
+    parser = _Text()
+    parser.feed(html)
+    parser.close()
+    return "".join(parser.pieces).strip()
 
 
 class _Text(HTMLParser):
