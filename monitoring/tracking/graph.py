@@ -1,0 +1,73 @@
+"""A term graph, its PageRank and a post's relevance to it (Nguyen, 2024, section 3.2.1)."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import chain, count, repeat
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from summarization.summarizers import graphs
+from summarization.summarizers.termgraph import NEIGHBOURS
+
+Numbers = NDArray[np.float64]
+Indices = NDArray[np.intp]
+
+
+class Terms:
+    """The terms of several posts, end to end."""
+
+    def __init__(self, posts: Sequence[Sequence[str]]) -> None:
+        self.posts = len(posts)
+        self.names = list(chain.from_iterable(posts))
+        self.owners = np.repeat(np.arange(len(posts)), list(map(len, posts)))
+
+    @cached_property
+    def neighbours(self) -> tuple[Indices, Indices]:
+        """The positions of each two terms that are near each other in a post."""
+        firsts = [
+            np.flatnonzero(self.owners[:-apart] == self.owners[apart:])
+            for apart in range(1, NEIGHBOURS)
+        ]
+        seconds = [first + apart for apart, first in enumerate(firsts, 1)]
+        return np.concatenate(firsts), np.concatenate(seconds)
+
+
+class TermGraph:
+    """Of posts in which no term is repeated. Arrays by term end in a zero for the unknown one."""
+
+    def __init__(self, posts: Sequence[tuple[str, ...]]) -> None:
+        self.posts = posts
+        terms = Terms(posts)
+        self.names = list(dict.fromkeys(terms.names))
+        self.numbers = dict(zip(self.names, count()))
+        self.size = size = len(self.numbers) + 1
+        nodes = self.nodes(terms)
+        left, right = (nodes[ends] for ends in terms.neighbours)
+        ends = np.concatenate([left, right]), np.concatenate([right, left])
+        self.edges = sparse.csr_array((np.ones(2 * len(left)), ends), (size, size))
+        degrees = self.edges.sum(axis=1)
+        self.ranks = graphs.pagerank(self.edges, degrees / max(degrees.sum(), 1))
+        self.holders = np.bincount(nodes, minlength=size)
+        # Ranks on the scale of the share of the posts that hold a term.
+        self.importance = self.ranks * len(nodes) / max(len(posts), 1)
+        self._per_weight = self.ranks / degrees.clip(1)
+
+    def nodes(self, terms: Terms) -> Indices:
+        found = map(self.numbers.get, terms.names, repeat(self.size - 1))
+        return np.fromiter(found, np.intp, len(terms.names))
+
+    def share(self, term: str) -> float:
+        """Of the posts that have it."""
+        return int(self.holders[self.numbers.get(term, -1)]) / max(len(self.posts), 1)
+
+    def relevance(self, terms: Terms) -> Numbers:
+        """Equation 3.2, for each post: the rank that flows along the edges that it shares."""
+        first, second = terms.neighbours
+        if not len(first):
+            return np.zeros(terms.posts)
+        nodes = self.nodes(terms)
+        left, right = nodes[first], nodes[second]
+        flows = self.edges[left, right] * (self._per_weight[left] + self._per_weight[right])
+        return np.bincount(terms.owners[first], flows, terms.posts)
