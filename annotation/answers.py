@@ -130,6 +130,6 @@ def _settled_by_others(wording_ids: Sequence[int], source: Import | None) -> dic
 
 def _echoes(said: _Said, post: Stored, label: Label | None) -> bool:
     """Whether this is the project's own label, back from an export. It is not one more vote."""
-    if label is None or said.classes != label.classes or said.priority:
+    if label is None or said.classes != label.classes or said.priority not in ("", label.priority):
         return False
     return said.spans is None or settling.token_indices(post.text, said.spans) == label.rationale

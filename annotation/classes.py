@@ -18,14 +18,20 @@ MOST_CLASSES = 100
 LONGEST_NAME = 100
 # A class whose name says that its posts inform nobody starts out of briefings, and exempt from
 # rationales. A manager can change both.
-_UNINFORMATIVE = regex.compile(
-    r"irrelevant|unrelated|sympathy|\bspam\b|\boff.?topic"
+_IRRELEVANT = regex.compile(
+    r"irrelevant|unrelated|\bspam\b|\boff.?topic"
     r"|\b(not|non).?(relevant|related|humanitarian|informative|applicable|serviceable)"
 )
 
 
 def informs(name: str) -> bool:
-    return not _UNINFORMATIVE.search(name_key(name))
+    return not (_IRRELEVANT.search(name_key(name)) or "sympathy" in name_key(name))
+
+
+def irrelevant(among: Iterable[PostClass]) -> PostClass | None:
+    """The class for posts that are of no use, if there is one and no doubt which."""
+    found = [each for each in among if _IRRELEVANT.search(name_key(each.name))]
+    return found[0] if len(found) == 1 else None
 
 
 def by_name(project: Project) -> dict[str, PostClass]:

@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from django.db.models import Max
-
 from annotation import bulk, settling, words
 from annotation.models import Annotation, Label, Project
 from annotation.records import Answer
@@ -13,7 +11,7 @@ from annotation.records import Answer
 Key = tuple[int, int, str]  # a post's id, its wording's id and its text
 Origin = Annotation.Origin
 # A label counts as typed if anyone typed it, and as accepted only if nobody else gave it.
-_WEIGHT = [Origin.ACCEPTED.value, Origin.IMPORTED.value, Origin.TYPED.value]
+_WEIGHT = [each.value for each in (Origin.TRIAGE, Origin.ACCEPTED, Origin.IMPORTED, Origin.TYPED)]
 
 
 class _Summary(NamedTuple):
@@ -21,9 +19,7 @@ class _Summary(NamedTuple):
 
     classes: tuple[int, ...]
     origin: str
-    priority: str
     ruling: bool
-    latest: int
 
 
 def own(project: Project, posts: Sequence[Key], names: Mapping[int, str]) -> list[list[Answer]]:
@@ -42,10 +38,11 @@ def own(project: Project, posts: Sequence[Key], names: Mapping[int, str]) -> lis
 
 def settled(project: Project, posts: Sequence[Key], names: Mapping[int, str]) -> list[list[Answer]]:
     stored = Label.objects.filter(pk__in=bulk.among({wording_id for _, wording_id, _ in posts}))
-    labels = {pk: rest for pk, *rest in stored.values_list("pk", "classes", "rationale")}
+    rows = stored.values_list("pk", "classes", "rationale", "priority")
+    labels = {pk: rest for pk, *rest in rows}
     summaries: defaultdict[int, list[_Summary]] = defaultdict(list)
     opinions = settling.opinions(project).filter(wording__in=bulk.among(labels))
-    for pk, *rest in opinions.values_list("wording", *_Summary._fields[:-1]).annotate(Max("pk")):
+    for pk, *rest in opinions.values_list("wording", *_Summary._fields).distinct():
         summaries[pk].append(_Summary(*rest))
 
     answers = []
@@ -53,7 +50,7 @@ def settled(project: Project, posts: Sequence[Key], names: Mapping[int, str]) ->
         if wording_id not in labels:
             answers.append(given and [Answer([], given[-1].rationales, given[-1].priority)])
             continue
-        classes, rationale = labels[wording_id]
+        classes, rationale, priority = labels[wording_id]
         answer, every = Answer(_labels(classes, names)), summaries[wording_id]
         ruled = any(each.ruling for each in every)
         answer.rationales = _spans(text, rationale, answer.labels, given, ruled)
@@ -61,10 +58,8 @@ def settled(project: Project, posts: Sequence[Key], names: Mapping[int, str]) ->
         answer.origin = max(
             (each.origin for each in agreeing), key=_WEIGHT.index, default=answer.origin
         )
-        # A ruling's priority stands; then the latest given for this very post; then for a repost.
-        ranked = [((each.ruling, False, each.latest), each.priority) for each in every]
-        ranked += [((each.ruling, True, turn), each.priority) for turn, each in enumerate(given)]
-        answer.priority = max((each for each in ranked if each[1]), default=((), ""))[1]
+        # A file's priority with no class is no opinion, so the label does not have it.
+        answer.priority = priority or next((e.priority for e in reversed(given) if e.priority), "")
         answers.append([answer])
     return answers
 

@@ -51,13 +51,17 @@ class Export:
             raise Problem(f"{self.format.title} needs the text. For ids only, use JSONL or CSV.")
         if predict and not self.format.holds_predictions:
             raise Problem(f"{self.format.title} has no place for predictions. Use JSONL.")
+        if self.format.needs_predictions and not predict:
+            raise Problem(f"A {self.format.title} is the model's answers. Export with predictions.")
         self.multi_label, self.has_predictions = project.multi_label, predict is not None
+        self.name = project.slug
         self.names = classes.names(project)
         self.classes = list(dict.fromkeys(self.names.values()))
+        self.actionable = [each.name for each in project.active_classes() if each.actionable]
 
     @property
     def file_name(self) -> str:
-        return self.project.slug + self.format.suffix
+        return self.name + self.format.suffix
 
     def chunks(self) -> Iterator[bytes]:
         assert self.format.write
@@ -76,11 +80,14 @@ class Export:
             self.progress("Exporting", done / len(self._ids))
             done += len(page)
             for record in self._records(page):
+                if choices.pseudonymise or choices.ids_only:
+                    # It may hold anything: links to profiles, places, the original text.
+                    needed = record.metadata.keys() & self.format.needs_metadata
+                    record.metadata = {name: record.metadata[name] for name in needed}
                 if choices.pseudonymise:
                     pseudonyms.apply(self.project, record)
                 if choices.ids_only:
                     record.text = record.author = record.repost_of_author = ""
-                    record.metadata = {}
                 yield record.as_json(self.multi_label, choices.each_annotator)
 
     def metadata(self) -> Iterator[Fields]:

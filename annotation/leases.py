@@ -88,7 +88,11 @@ def suggestion(project: Project, item: QueueItem) -> queue.Suggestion | None:
     if not item.suggested_classes or not project.suggestions or item.wording.held_out:
         return None
     return queue.Suggestion(
-        item.suggested_classes, item.suggested_rationale, item.confidence, item.suggested_by
+        item.suggested_classes,
+        item.suggested_rationale,
+        item.confidence,
+        item.suggested_by,
+        item.suggested_priority if project.priorities else "",
     )
 
 

@@ -34,4 +34,3 @@ def apply(project: Project, record: Record) -> None:
     record.id = _ACCOUNT_IN_ID.sub(lambda found: rename("user", found[0]), record.id)
     record.author = rename("user", record.author)
     record.repost_of_author = rename("user", record.repost_of_author)
-    record.metadata = {}  # it may hold anything: links to profiles, places, the original text

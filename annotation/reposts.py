@@ -18,7 +18,7 @@ class Group(NamedTuple):
 def groups(project: Project, wording_ids: Collection[int]) -> dict[int, Group]:
     """By wording id, in one query. Other projects' wordings are left out."""
     posts = Post.objects.filter(wording__in=bulk.among(wording_ids))
-    rows = posts.values_list("wording", "project", "wording__digest").annotate(
+    rows = posts.values_list("wording", "wording__project", "wording__digest").annotate(
         Min("pk"), Count("pk")
     )
     # Compared here: in the query, SQLite would go through the project's index, and all its posts.

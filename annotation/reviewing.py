@@ -63,12 +63,14 @@ def first_case(wording: Wording) -> Case:
 def measure_agreement(project: Project) -> agreement.Agreement:
     """Over named people's own opinions. A ruling is made in sight of the others, so it is not one.
 
-    An opinion that a person later replaced by their own ruling still counts.
+    Nor is what was said in triage. An opinion that a person later replaced by their own ruling
+    still counts.
     """
     said = (
         project.annotations.filter(ruling=False)
         .exclude(classes=())
         .exclude(annotator=None, credit="")
+        .exclude(origin=Annotation.Origin.TRIAGE)
     )
     several = said.values("wording").annotate(n=Count("pk")).filter(n__gt=1).order_by("-wording")
     shared = list(several.values_list("wording", flat=True)[:MOST_COMPARED])

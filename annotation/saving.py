@@ -8,7 +8,17 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 
 from annotation import leases, prepared, queue, reposts, settling, words
-from annotation.models import Annotation, Flag, Member, Post, PostClass, Project, QueueItem, Role
+from annotation.models import (
+    Annotation,
+    Flag,
+    Label,
+    Member,
+    Post,
+    PostClass,
+    Project,
+    QueueItem,
+    Role,
+)
 from jobs import service as jobs
 from jobs.problem import Problem
 
@@ -23,14 +33,15 @@ def save(
     classes: Sequence[PostClass],
     spans: Sequence[Sequence[int]] | None = None,
     *,
-    priority: str = "",
+    priority: str | None = None,
     ruling: bool = False,
     key: UUID | None = None,
     seconds: float | None = None,
 ) -> Annotation:
     """Record an opinion, in place of this person's earlier one. No classes at all is a skip.
 
-    Saving the same answer or the same `key` again changes nothing.
+    A `priority` of None keeps the earlier one's. Saving the same answer or the same `key` again
+    changes nothing.
     """
     project = member.project
     revision = settling.lock(project).revision
@@ -40,24 +51,27 @@ def save(
             raise Problem("That key belongs to another annotation. Make a new one for each save.")
         return replayed
 
-    class_ids = _checked_ids(project, classes)
+    class_ids = checked_ids(project, classes)
     spans = [list(span) for span in words.checked_spans(post.text, spans)] if spans else spans
     if spans and not class_ids:
         raise Problem("A rationale needs a class to justify. Choose one.")
     if ruling and not member.may(Role.REVIEWER):
         raise Problem("Only a reviewer or a manager can settle a post.")
 
-    answer = {"classes": class_ids, "spans": spans, "priority": priority, "ruling": ruling}
     earlier = next(iter(_own(member.user, post.wording_id)), None)
+    if priority is None or not class_ids:
+        priority = earlier.priority if earlier and class_ids else ""
+    answer = {"classes": class_ids, "spans": spans, "priority": priority, "ruling": ruling}
     if earlier:
         same = all(getattr(earlier, field) == value for field, value in answer.items())
-        if same and earlier.post_id == post.pk and not ruling:
+        in_passing = earlier.origin == Annotation.Origin.TRIAGE
+        if same and earlier.post_id == post.pk and not (ruling or in_passing):
             return earlier
         _supersede(earlier)
 
     items = _queue_items(post.wording_id)
     held = next((item for item in items if item.holder_id == member.user_id), None)
-    accepted = held is not None and _as_suggested(project, held, post, class_ids, spans)
+    accepted = held is not None and _as_suggested(project, held, post, class_ids, spans, priority)
     annotation = Annotation.objects.create(
         project=project,
         post=post,
@@ -68,7 +82,7 @@ def save(
         seconds=seconds,
         **answer,
     )
-    had_opinion = bool(earlier and earlier.classes)
+    had_opinion = bool(earlier and earlier.considered)
     _count_saves(member, bool(class_ids) - had_opinion)
     if ruling and class_ids:
         QueueItem.objects.filter(wording=post.wording_id).delete()
@@ -91,10 +105,10 @@ def withdraw(member: Member, post: Post) -> None:
     settling.lock(project)
     for earlier in _own(member.user, post.wording_id):
         _supersede(earlier)
-        if earlier.classes:
+        if earlier.considered:
             _count_saves(member, -1)
         # A refill may have dropped a skipped post from the queue.
-        if earlier.classes or not QueueItem.objects.filter(wording=post.wording_id).exists():
+        if earlier.considered or not QueueItem.objects.filter(wording=post.wording_id).exists():
             _ask_again(project, post)
         leases.take_back(member, post)
         settling.settle(project, [post.wording_id])
@@ -102,30 +116,42 @@ def withdraw(member: Member, post: Post) -> None:
 
 
 @transaction.atomic
-def label_all(member: Member, wording_ids: Collection[int], classes: Sequence[PostClass]) -> int:
-    """A reviewer's ruling on many posts at once. Rationales that agree with it are kept."""
+def label_all(
+    member: Member, wording_ids: Collection[int], classes: Sequence[PostClass], priority: str = ""
+) -> int:
+    """A reviewer's ruling on many posts at once. Rationales that agree with it are kept.
+
+    Without a priority, the posts keep theirs. A priority alone goes to those whose classes are
+    settled, and they keep these.
+    """
     project = member.project
-    class_ids = _checked_ids(project, classes)
-    if not class_ids:
+    class_ids = checked_ids(project, classes)
+    if not (class_ids or priority):
         raise Problem("Choose the class that these posts should have.")
     if len(wording_ids) > MOST_IN_BULK:
         raise Problem(f"Label at most {MOST_IN_BULK:,} posts at once. Narrow the filter.")
     settling.lock(project)
     first_posts = {pk: each.first for pk, each in reposts.groups(project, wording_ids).items()}
-    own = project.annotations.filter(wording__in=first_posts, annotator=member.user, current=True)
+    ruled = dict.fromkeys(first_posts, class_ids)
+    if not class_ids:
+        settled = Label.objects.filter(pk__in=first_posts, disputed=False)
+        ruled = dict(settled.values_list("pk", "classes"))
+    own = Annotation.objects.filter(wording__in=ruled, annotator=member.user, current=True)
     earlier = {each.wording_id: each for each in own.exclude(classes=())}
     own.update(current=False)
     rulings = []
-    for wording_id, post_id in first_posts.items():
-        ruling = Annotation(project=project, wording_id=wording_id, post_id=post_id, ruling=True)
-        ruling.annotator, ruling.classes = member.user, class_ids
-        if (before := earlier.get(wording_id)) and before.classes == class_ids:
-            ruling.post_id, ruling.spans = before.post_id, before.spans
+    for pk, ids in ruled.items():
+        ruling = Annotation(project=project, wording_id=pk, post_id=first_posts[pk], ruling=True)
+        ruling.annotator, ruling.classes, ruling.priority = member.user, ids, priority
+        if before := earlier.get(pk):
+            ruling.priority = priority or before.priority
+            if before.classes == ids:
+                ruling.post_id, ruling.spans = before.post_id, before.spans
         rulings.append(ruling)
     Annotation.objects.bulk_create(rulings)
-    _count_saves(member, len(rulings) - len(earlier))
-    project.queue.filter(wording__in=first_posts).delete()
-    settling.settle(project, first_posts)
+    _count_saves(member, len(rulings) - sum(each.considered for each in earlier.values()))
+    project.queue.filter(wording__in=ruled).delete()
+    settling.settle(project, ruled)
     jobs.announce("labels changed", project.pk)
     return len(rulings)
 
@@ -175,7 +201,7 @@ def _supersede(annotation: Annotation) -> None:
     Annotation.objects.filter(pk=annotation.pk).update(current=False)
 
 
-def _checked_ids(project: Project, classes: Sequence[PostClass]) -> tuple[int, ...]:
+def checked_ids(project: Project, classes: Sequence[PostClass]) -> tuple[int, ...]:
     class_ids = tuple(sorted({each.pk for each in classes}))
     if len(class_ids) > 1 and not project.multi_label:
         raise Problem(f"A post in {project} has one class. Choose one.")
@@ -191,8 +217,10 @@ def _as_suggested(
     post: Post,
     class_ids: tuple[int, ...],
     spans: Sequence[Sequence[int]] | None,
+    priority: str,
 ) -> bool:
-    if not leases.suggestion(project, item) or class_ids != item.suggested_classes:
+    shown = leases.suggestion(project, item)
+    if not shown or class_ids != shown.classes or priority not in ("", shown.priority):
         return False
     return spans is None or settling.token_indices(post.text, spans) == item.suggested_rationale
 

@@ -26,6 +26,7 @@ class PostFilter:
 
     text: str = ""
     label: str = ""  # a class name
+    priority: str = ""
     annotator: str = ""
     author: str = ""
     state: str = ""  # a key of STATES
@@ -46,6 +47,9 @@ class PostFilter:
             posts = posts.filter(
                 wording__in=project.labels.filter(classes__has=wanted.pk).values("pk")
             )
+        if self.priority:
+            given = project.labels.filter(priority=self.priority)
+            posts = posts.filter(wording__in=given.values("pk"))
         if self.annotator:
             theirs = Q(annotator__username=self.annotator) | Q(credit=self.annotator)
             answers = project.annotations.filter(theirs, current=True).exclude(classes=())
@@ -66,7 +70,7 @@ class PostFilter:
 
     @property
     def reveals_answers(self) -> bool:
-        return bool(self.label or self.state in ("disputed", "rationale"))
+        return bool(self.label or self.priority or self.state in ("disputed", "rationale"))
 
 
 def awaited_from(member: Member) -> QuerySet:

@@ -5,7 +5,10 @@
    classes a post, each class that half of the people gave is kept.
 3. The rationale is the words marked by at least half of those who gave the winning classes and
    were asked for one.
-4. The priority is the middle one of those given, or the higher of the two in the middle.
+4. The priority is the ruling's, or else the middle one of those given, or the higher of the two in
+   the middle.
+5. What was said in passing, in triage, counts only where nobody gave a considered answer: for the
+   classes, and apart from them for the priority.
 
 Skips, and the annotations of members whom a manager left out, are not opinions.
 """
@@ -29,6 +32,7 @@ class Opinion(NamedTuple):
     rationale: tuple[int, ...] | None = None
     ruling: bool = False
     priority: str = ""
+    in_passing: bool = False
 
 
 class Verdict(NamedTuple):
@@ -41,7 +45,9 @@ class Verdict(NamedTuple):
 def verdict(opinions: Sequence[Opinion], multi_label: bool = False) -> Verdict:
     """Settle one or more opinions, oldest first."""
     ruling = next((each for each in reversed(opinions) if each.ruling), None)
-    priority = (ruling and ruling.priority) or _middle([each.priority for each in opinions])
+    considered = [each for each in opinions if not each.in_passing]
+    priority = (ruling and ruling.priority) or _middle(considered) or _middle(opinions)
+    opinions = considered or opinions
     if ruling and ruling.rationale is not None:
         return Verdict(ruling.classes, ruling.rationale, False, priority)
     votes = Counter(each.classes for each in reversed(opinions))
@@ -89,8 +95,9 @@ def lock(project: Project) -> Tally:
 def _settle(project: Project, ids: list[int]) -> int:
     tally = lock(project)
     held: defaultdict[int, list[Opinion]] = defaultdict(list)
-    for wording_id, classes, spans, ruling, priority, text in _opinions_of(project, ids):
-        held[wording_id].append(Opinion(classes, token_indices(text, spans), ruling, priority))
+    for pk, classes, spans, ruling, priority, origin, text in _opinions_of(project, ids):
+        in_passing = origin == Annotation.Origin.TRIAGE
+        held[pk].append(Opinion(classes, token_indices(text, spans), ruling, priority, in_passing))
     old = {row[0]: Verdict(*row[1:]) for row in _labels_of(ids)}
     new = {pk: verdict(each, project.multi_label) for pk, each in held.items()}
 
@@ -131,7 +138,9 @@ def _store_counts(project_id: int, labels: int, rationales: int, revision: int) 
 @prepared.rows
 def _opinions_of(project: Project, ids: list[int]) -> QuerySet[Annotation, tuple[Any, ...]]:
     rows = opinions(project).filter(In(F("wording"), ids)).order_by("pk")
-    return rows.values_list("wording_id", "classes", "spans", "ruling", "priority", "post__text")
+    return rows.values_list(
+        "wording_id", "classes", "spans", "ruling", "priority", "origin", "post__text"
+    )
 
 
 @prepared.rows
@@ -144,7 +153,8 @@ def _by_half(choices: Sequence[tuple[int, ...]]) -> tuple[int, ...]:
     return tuple(sorted(item for item, count in counts.items() if 2 * count >= len(choices)))
 
 
-def _middle(given: Sequence[str]) -> str:
+def _middle(opinions: Sequence[Opinion]) -> str:
+    given = [each.priority for each in opinions]
     ranked = sorted(filter(None, given), key=priorities.SCORES.__getitem__)
     return ranked[len(ranked) // 2] if ranked else ""
 

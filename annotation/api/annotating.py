@@ -28,11 +28,15 @@ def names_field(**options: Any) -> serializers.ListField:
     return serializers.ListField(child=serializers.CharField(), **options)
 
 
+def priority_field(**options: Any) -> serializers.ChoiceField:
+    return serializers.ChoiceField(Annotation.Priority.choices, allow_blank=True, **options)
+
+
 class AnswerSerializer(serializers.Serializer):
     post = serializers.CharField(help_text="The post's id.", trim_whitespace=False)
     labels = names_field(help_text="Class names. An empty list skips the post.")
     rationales = spans_field(default=None)
-    priority = serializers.ChoiceField(Annotation.Priority.choices, default="", allow_blank=True)
+    priority = priority_field(default=None, help_text="Absent: your earlier one stands.")
     ruling = serializers.BooleanField(default=False, help_text="As a reviewer, settle the post.")
     key = serializers.UUIDField(default=None, help_text="A request sent again with it is ignored.")
     seconds = serializers.FloatField(default=None, min_value=0, max_value=86_400)
@@ -65,16 +69,20 @@ class PieceSerializer(serializers.Serializer):
 class SuggestionSerializer(serializers.Serializer):
     labels = names_field()
     rationales = spans_field()
+    priority = priority_field()
     confidence = serializers.FloatField()
     by = serializers.CharField(help_text="The model that made it.")
 
 
-class CardSerializer(serializers.Serializer):
+class PostFieldsSerializer(serializers.Serializer):
     id = serializers.CharField()
     text = serializers.CharField()
     created_at = serializers.DateTimeField(allow_null=True)
     author = serializers.CharField()
     language = serializers.CharField()
+
+
+class CardSerializer(PostFieldsSerializer):
     pieces = PieceSerializer(many=True)
     reason = serializers.CharField(help_text="Why this post was chosen.")
     wants_rationale = serializers.BooleanField()
@@ -101,7 +109,7 @@ class AnnotationSerializer(serializers.Serializer):
     by = serializers.CharField()
     labels = names_field()
     rationales = spans_field()
-    priority = serializers.CharField()
+    priority = priority_field()
     origin = serializers.ChoiceField(Annotation.Origin.choices)
     ruling = serializers.BooleanField()
     current = serializers.BooleanField()
@@ -113,15 +121,18 @@ class SavedSerializer(serializers.Serializer):
     next = HandSerializer(required=False)
 
 
-def post_json(post: Post) -> dict[str, Any]:
+def fields_json(post: Post) -> dict[str, Any]:
     return {
         "id": post.external_id,
         "text": post.text,
         "created_at": post.created_at,
         "author": post.author,
         "language": post.language,
-        "pieces": [piece._asdict() for piece in words.pieces(post.text)],
     }
+
+
+def post_json(post: Post) -> dict[str, Any]:
+    return fields_json(post) | {"pieces": [piece._asdict() for piece in words.pieces(post.text)]}
 
 
 def annotation_json(annotation: Annotation, names: dict[int, str]) -> dict[str, Any]:
@@ -161,6 +172,7 @@ def _card_json(card: leases.Card, names: dict[int, str]) -> dict[str, Any]:
         and {
             "labels": [names[pk] for pk in card.suggestion.classes],
             "rationales": card.suggested_spans,
+            "priority": card.suggestion.priority,
             "confidence": card.suggestion.confidence,
             "by": card.suggestion.by,
         },

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from rest_framework import exceptions, views
+from rest_framework import exceptions, serializers, views
 from rest_framework.response import Response
 
 from jobs.problem import Problem
@@ -14,6 +14,13 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, exceptions.ValidationError):
         return Response({"detail": one_line(error.detail), "fields": error.detail}, status=400)
     return views.exception_handler(error, context)
+
+
+def valid(serializer: serializers.Serializer) -> dict[str, Any]:
+    """Its fields, for a page, which shows what is wrong with them as a Problem."""
+    if not serializer.is_valid():
+        raise Problem(one_line(serializer.errors))
+    return dict(serializer.validated_data)
 
 
 def one_line(errors: Any) -> str:

@@ -4,7 +4,7 @@ from typing import Any
 from rest_framework import serializers
 
 from annotation import search, times
-from annotation.models import Split
+from annotation.models import Annotation, Split
 
 
 def _optional(note: str = "") -> serializers.CharField:
@@ -16,6 +16,7 @@ class FilterSerializer(serializers.Serializer):
 
     text = _optional('Words that the post has. Put a "whole phrase" in quotes.')
     label = _optional("The class that people gave.")  # type: ignore[assignment]
+    priority = serializers.ChoiceField(Annotation.Priority.choices, default="", allow_blank=True)
     annotator = _optional()
     author = _optional()
     state = serializers.ChoiceField(list(search.STATES), default="", allow_blank=True)

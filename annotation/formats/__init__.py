@@ -15,6 +15,7 @@ from annotation.formats import (
     spreadsheets,
     telegram,
     text,
+    trec_is,
     twitter,
     whatsapp,
 )
@@ -36,6 +37,7 @@ FORMATS = {
     "doccano": doccano.DOCCANO,
     "eraser": eraser.ERASER,
     "datasets": hugging_face.DATASET,
+    "trec-is": trec_is.RUN,
 }
 READABLE = [name for name, each in FORMATS.items() if each.layout]
 WRITABLE = [name for name, each in FORMATS.items() if each.write]

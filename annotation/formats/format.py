@@ -20,7 +20,9 @@ class Layout(Enum):
 class Outgoing(Protocol):
     """What a writer is given."""
 
+    name: str  # the project's slug
     classes: list[str]
+    actionable: list[str]
     multi_label: bool
     has_predictions: bool
 
@@ -58,3 +60,5 @@ class Format:
     needs_text: bool = False
     needs_splits: bool = False  # every post gets one, drawn if its file gave none
     holds_predictions: bool = True
+    needs_predictions: bool = False
+    needs_metadata: tuple[str, ...] = ()  # fields that stay when the rest is left out

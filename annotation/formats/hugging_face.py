@@ -30,7 +30,9 @@ def _pieces(export: Outgoing) -> Iterator[tuple[str, bytes]]:
         "rationales": _SPANS,
     }
     types["created_at"] = {"dtype": "timestamp[us, tz=UTC]"}
-    predicted = {label: kind, "rationales": _SPANS} if export.has_predictions else {}
+    predicted: Fields = {}
+    if export.has_predictions:
+        predicted = {label: kind, "rationales": _SPANS, "priority_score": {"dtype": "float32"}}
     used = set()
     for post in export.posts():
         rest = {f"predicted_{name}": post.get("prediction", {}).get(name) for name in predicted}

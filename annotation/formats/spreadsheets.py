@@ -19,7 +19,7 @@ from jobs.problem import Problem
 # A table whose header starts like this is one of ours, and its cells are read back as written.
 _LEADING = ["id", "text", "created_at", "author", "repost_of_author", "language", "split"]
 _ANSWER = ["rationales", "priority", "annotator", "label_origin", "ruling"]
-_PREDICTED = ["predicted_label", "predicted_rationales"]
+_PREDICTED = ["predicted_label", "predicted_rationales", "predicted_priority_score"]
 _MOST_METADATA_COLUMNS = 50
 # Spreadsheets run a cell that starts with one of these. An apostrophe before it prevents that.
 _FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
@@ -101,7 +101,10 @@ def _rows(export: Outgoing) -> Iterator[list[str]]:
         if predicted:
             guess = post.get("prediction", {})
             label = guess.get("label") or guess.get("labels")
-            tail = [_cell(label), _cell(guess.get("rationales")), *tail]
+            tail = [
+                *map(_cell, [label, guess.get("rationales"), guess.get("priority_score")]),
+                *tail,
+            ]
         for row in one_per_annotation(post):
             yield [_cell(row.get(name)) for name in own] + tail
 

@@ -15,6 +15,7 @@ class Annotation(models.Model):
         TYPED = "typed"
         ACCEPTED = "accepted"  # the model's suggestion, saved unchanged
         IMPORTED = "imported"
+        TRIAGE = "triage"  # said in passing, on resolving or dismissing the post
 
     class Priority(models.TextChoices):
         IRRELEVANT = "irrelevant"
@@ -62,6 +63,11 @@ class Annotation(models.Model):
     @property
     def by(self) -> str:
         return self.annotator.username if self.annotator else self.credit
+
+    @property
+    def considered(self) -> bool:
+        """Neither a skip, nor said in passing."""
+        return bool(self.classes) and self.origin != self.Origin.TRIAGE
 
 
 class Label(models.Model):

@@ -36,6 +36,11 @@ class Project(models.Model):
     )
     multi_label = models.BooleanField(default=False, help_text="A post may have several classes.")
     priorities = models.BooleanField(default=False, help_text="Ask how urgent each post is.")
+    alert_level = models.FloatField(
+        default=0.7,
+        validators=_between(0.05, 1),
+        help_text="From this urgency on, a post is critical: triage marks it and announces it.",
+    )
     suggestions = models.BooleanField(default=True, help_text="Show the model's answer.")
     held_out_share = models.FloatField(
         default=0.15,

@@ -156,3 +156,14 @@ TREC_IS = [
         "lol, follow me, giveaway, new song, game tonight, for sale, happy birthday",
     ),
 ]
+
+_REQUESTS = ["GoodsServices", "InformationWanted", "SearchAndRescue"]
+_CALLS = ["Donations", "MovePeople", "Volunteer"]
+_OTHERS = ["Advice", "ContextualInformation", "Discussion", "Irrelevant", "Sentiment"]
+_GROUPS = (
+    dict.fromkeys(_REQUESTS, "Request")
+    | dict.fromkeys(_CALLS, "CallToAction")
+    | dict.fromkeys(_OTHERS, "Other")
+)
+# As the track's ontology and its run files spell them.
+TRACK_IDS = {each.name: f"{_GROUPS.get(each.name, 'Report')}-{each.name}" for each in TREC_IS}

@@ -4,7 +4,8 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
-from annotation.models import Member, Role
+from annotation.classes import irrelevant
+from annotation.models import Annotation, Member, Role
 from frontend.pages import PageRequest, project_page
 from jobs import service as jobs
 from learning import assessment, serving
@@ -20,6 +21,8 @@ def screen(request: PageRequest, member: Member) -> HttpResponse:
     classes = project.active_classes()
     context = {
         "keyed_classes": list(zip(class_keys(len(classes)), classes, strict=True)),
+        "irrelevant": irrelevant(classes),
+        "priorities": Annotation.Priority.choices,
         "version": serving.live_version(project),
         "assessed": assessment.latest(project),
         "no_worker": "quick" in jobs.unserved_queues(),

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from annotation import imports, previews, search, team
-from annotation.api.errors import one_line
+from annotation.api.errors import valid
 from annotation.formats import FORMATS, READABLE, WRITABLE
 from annotation.models import Member, Role, Split
 from annotation.reading import columns, limits
@@ -141,10 +141,7 @@ def undo(request: PageRequest, member: Member, id: int) -> HttpResponse:
 
 @project_page(reads=Role.REVIEWER)
 def export(request: PageRequest, member: Member) -> HttpResponseBase:
-    query = ExportSerializer(data=request.GET)
-    if not query.is_valid():
-        raise Problem(one_line(query.errors))
-    return download(member.project, dict(query.validated_data))
+    return download(member.project, valid(ExportSerializer(data=request.GET)))
 
 
 def _as_form(options: Options) -> dict[str, Any]:

@@ -6,11 +6,13 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
+from rest_framework import serializers
 
 from annotation import access, classes, queue, reviewing, saving, search, team
 from annotation.api import filters
-from annotation.api.errors import one_line
-from annotation.models import Member, Role, Split
+from annotation.api.annotating import priority_field
+from annotation.api.errors import valid
+from annotation.models import Annotation, Member, Role, Split
 from frontend.pages import PageRequest, back, project_page
 from frontend.views.review import case_context
 from jobs.problem import Problem
@@ -19,6 +21,10 @@ from learning.api.posts import PagedSerializer
 
 MOST_REPOSTS_SHOWN = 20
 LESS_USED = ["annotator", "author", "split", "since", "until", "min_confidence", "max_confidence"]
+
+
+class BulkPrioritySerializer(serializers.Serializer):
+    priority = priority_field(default="")
 
 
 @project_page()
@@ -42,6 +48,7 @@ def table(request: PageRequest, member: Member) -> HttpResponse:
         "class_options": [(each.name, each.title) for each in project.active_classes()],
         "class_by_id": project.classes.in_bulk(),
         "states": search.STATES.items(),
+        "priorities": Annotation.Priority.choices,
         "splits": Split.choices,
         "annotators": team.members(project).values_list("user__username", "user__username"),
     }
@@ -62,7 +69,8 @@ def act(request: PageRequest, member: Member) -> HttpResponse:
     else:
         chosen = classes.named(member.project, filter(None, request.POST.getlist("label")))
         selected = listing.wording_ids(member.project, wanted, ids, saving.MOST_IN_BULK)
-        count, done = saving.label_all(member, selected, chosen), "labelled"
+        priority = valid(BulkPrioritySerializer(data=request.POST))["priority"]
+        count, done = saving.label_all(member, selected, chosen, priority), "labelled"
     messages.success(request, f"{count:,} distinct {'text' if count == 1 else 'texts'} {done}.")
     return back(request)
 
@@ -91,9 +99,6 @@ def _for_input(moment: datetime | None) -> str:
 
 
 def _asked(request: PageRequest, member: Member) -> tuple[listing.Filter, int]:
-    query = PagedSerializer(data=request.GET)
-    if not query.is_valid():
-        raise Problem(one_line(query.errors))
-    fields = filters.in_zone(dict(query.validated_data), member.project.zone)
+    fields = filters.in_zone(valid(PagedSerializer(data=request.GET)), member.project.zone)
     number = fields.pop("page")
     return listing.Filter(**fields), number

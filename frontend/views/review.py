@@ -9,9 +9,9 @@ from django.views.decorators.http import require_POST
 from rest_framework import serializers
 
 from annotation import access, classes, reviewing, saving, words
-from annotation.api.annotating import names_field, post_json
-from annotation.api.errors import one_line
-from annotation.models import Member, Role
+from annotation.api.annotating import names_field, post_json, priority_field
+from annotation.api.errors import valid
+from annotation.models import Annotation, Member, Role
 from frontend.pages import PageRequest, back, project_page
 from jobs.problem import Problem
 
@@ -19,6 +19,7 @@ from jobs.problem import Problem
 class AnswerSerializer(serializers.Serializer):
     post = serializers.CharField(trim_whitespace=False)
     labels = names_field(default=list)
+    priority = priority_field(default=None)
     starts = serializers.ListField(child=serializers.IntegerField(), default=list)
     ends = serializers.ListField(child=serializers.IntegerField(), default=list)
 
@@ -43,10 +44,7 @@ def agreement(request: PageRequest, member: Member) -> HttpResponse:
 @project_page(writes=Role.ANNOTATOR)
 def answer(request: PageRequest, member: Member) -> HttpResponse:
     """A reviewer's answer settles the post and its flags. An annotator's is one more opinion."""
-    given = AnswerSerializer(data=request.POST)
-    if not given.is_valid():
-        raise Problem(one_line(given.errors))
-    fields = given.validated_data
+    fields = valid(AnswerSerializer(data=request.POST))
     post = access.post(member.project, fields["post"])
     chosen = classes.named(member.project, fields["labels"])
     spans = list(zip(fields["starts"], fields["ends"], strict=False))
@@ -54,7 +52,7 @@ def answer(request: PageRequest, member: Member) -> HttpResponse:
         raise Problem("Choose a class first.")
     ruling = member.may(Role.REVIEWER)
     with transaction.atomic():
-        saving.save(member, post, chosen, spans or None, ruling=ruling)
+        saving.save(member, post, chosen, spans or None, priority=fields["priority"], ruling=ruling)
         if ruling:
             saving.resolve_flags(post)
     messages.success(request, f"Saved as {', '.join(each.title for each in chosen)}.")
@@ -75,6 +73,7 @@ def case_context(member: Member, case: reviewing.Case) -> dict[str, Any]:
         "case": case,
         "classes": member.project.active_classes(),
         "class_by_id": member.project.classes.in_bulk(),
+        "priorities": Annotation.Priority.choices,
         "marking": {
             "pieces": post_json(case.post)["pieces"],
             "spans": words.spans_of(case.post.text, (label and label.rationale) or ()),

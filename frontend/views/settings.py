@@ -45,6 +45,14 @@ class SettingsForm(forms.Form):
         required=False,
         help_text="From irrelevant to critical. The model learns it, and triage ranks by it.",
     )
+    alert_level = forms.FloatField(
+        label="Urgency from which a post is critical",
+        min_value=0.05,
+        max_value=1,
+        step_size=0.01,
+        help_text="Triage marks these as alerts, and the webhook announces them. A person’s “high” "
+        "is 0.75. A model seldom comes near 1: lower it if urgent posts raise no alert.",
+    )
     suggestions = forms.BooleanField(
         label="Show the model’s answer as a suggestion",
         required=False,

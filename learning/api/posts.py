@@ -10,8 +10,11 @@ from annotation.api import filters
 from annotation.api.access import ProjectView
 from annotation.api.annotating import (
     AnnotationSerializer,
+    PostFieldsSerializer,
     annotation_json,
+    fields_json,
     names_field,
+    priority_field,
     spans_field,
 )
 from annotation.models import Project, Role
@@ -40,22 +43,19 @@ class SelectionSerializer(serializers.Serializer):
 
 
 class BulkLabelSerializer(SelectionSerializer):
-    labels = names_field()
+    labels = names_field(default=list, help_text="Without any, labelled posts keep theirs.")
+    priority = priority_field(default="")
 
 
 class TextsAffected(serializers.Serializer):
     texts = serializers.IntegerField(help_text="Distinct texts: reposts count once.")
 
 
-class PostSerializer(serializers.Serializer):
-    id = serializers.CharField()
-    text = serializers.CharField()
-    created_at = serializers.DateTimeField(allow_null=True)
-    author = serializers.CharField()
-    language = serializers.CharField()
+class PostSerializer(PostFieldsSerializer):
     split = serializers.CharField()
     labels = names_field(help_text="The settled label.")
     rationales = spans_field()
+    priority = priority_field(help_text="The settled one.")
     prediction = PredictionSerializer(allow_null=True)
 
 
@@ -72,15 +72,11 @@ class PostWithHistorySerializer(PostSerializer):
 
 def row_json(row: listing.Row, project: Project, names: dict[int, str]) -> dict[str, Any]:
     post = row.post
-    return {
-        "id": post.external_id,
-        "text": post.text,
-        "created_at": post.created_at,
-        "author": post.author,
-        "language": post.language,
+    return fields_json(post) | {
         "split": post.wording.split,
         "labels": [names[pk] for pk in row.label.classes] if row.label else [],
         "rationales": row.spans,
+        "priority": row.label.priority if row.label else "",
         "prediction": row.prediction
         and predictions.as_json(row.prediction, post.text, names, project.multi_label),
     }
@@ -126,11 +122,12 @@ class BulkView(ProjectView):
 class BulkLabel(BulkView):
     @extend_schema(request=BulkLabelSerializer, responses=TextsAffected)
     def post(self, request: Request, project: str) -> Response:
-        """Give many posts one label, as a reviewer's ruling."""
+        """Give many posts one label or priority, as a reviewer's ruling."""
         fields = self.body(BulkLabelSerializer)
         chosen = classes.named(self.project, fields["labels"])
         selected = self.selected(fields, saving.MOST_IN_BULK)
-        return Response({"texts": saving.label_all(self.member, selected, chosen)})
+        count = saving.label_all(self.member, selected, chosen, fields["priority"])
+        return Response({"texts": count})
 
 
 class SendToQueue(BulkView):

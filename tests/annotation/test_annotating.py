@@ -52,6 +52,7 @@ def test_a_suggestion_has_the_offsets_of_the_repost_that_is_shown(project, first
     assert card["suggestion"] == {
         "labels": ["damage"],
         "rationales": [[12, 28]],
+        "priority": "",
         "confidence": 0.7,
         "by": "FAC-BERT v1",
     }

@@ -8,7 +8,7 @@ import click
 from annotation import search, times
 from annotation.exports import Choices, Export
 from annotation.formats import FORMATS, WRITABLE
-from annotation.models import Project, Split
+from annotation.models import Annotation, Project, Split
 from jobs.problem import Problem
 from tocsin import terminal
 
@@ -34,6 +34,11 @@ _NOT_JSONL = {".gz", ".ods", ".parquet", ".tsv", ".xls", ".xml", ".zip"}
 @click.option("--ids-only", is_flag=True, help="Leave out texts, authors and metadata.")
 @click.option("--text", default="", help="Only posts with these words.")
 @click.option("--label", default="", help="Only posts that people gave this class.")
+@click.option(
+    "--priority",
+    type=click.Choice(Annotation.Priority.values),
+    help="Only posts that people gave this priority.",
+)
 @click.option("--annotator", default="", help="Only posts that this person labelled.")
 @click.option("--author", default="", help="Only this author's posts.")
 @click.option("--state", type=click.Choice(list(search.STATES)), help="Only posts in this state.")
@@ -61,7 +66,7 @@ def command(
     )
     with terminal.progress() as progress:
         predict = None
-        if predictions:
+        if predictions or FORMATS[name].needs_predictions:
             from learning import exporting  # slow to import
 
             predict = exporting.made_here(project, posts, progress)

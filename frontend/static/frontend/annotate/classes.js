@@ -6,6 +6,7 @@
  * @property {string} name
  * @property {string} key
  * @property {boolean} needsRationale
+ * @property {boolean} irrelevant Its posts are of no use, which is also their priority.
  * @property {HTMLButtonElement} button
  */
 
@@ -50,7 +51,8 @@ export class Classes {
     this.multiLabel = "multiLabel" in this.#element.dataset;
     this.all = [...this.#element.querySelectorAll("button")].map((button) => {
       const { id, name = "", key = "" } = button.dataset;
-      return { id: Number(id), name, key, needsRationale: "needsRationale" in button.dataset, button };
+      const [needsRationale, irrelevant] = ["needsRationale", "irrelevant"].map((flag) => flag in button.dataset);
+      return { id: Number(id), name, key, needsRationale, irrelevant, button };
     });
   }
 

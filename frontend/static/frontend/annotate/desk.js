@@ -87,8 +87,8 @@ export class Desk {
 
 /** @param {Sheet} sheet */
 function begun(sheet) {
-  const { classes, spans } = draftOf(sheet);
-  return touched(sheet) || Boolean(classes ?? spans.length);
+  const { classes, spans, priority } = draftOf(sheet);
+  return touched(sheet) || Boolean(classes ?? priority ?? spans.length);
 }
 
 /** @param {Sheet[]} sheets @param {Sheet} gone */

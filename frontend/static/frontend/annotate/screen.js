@@ -6,6 +6,7 @@ import { Courier } from "./courier.js";
 import { Desk } from "./desk.js";
 import { refresh } from "./live.js";
 import { Outbox } from "./outbox.js";
+import * as priorities from "./priorities.js";
 import { Server } from "./server.js";
 import { amend, answerOf, draftOf, touched } from "./sheet.js";
 import * as view from "./view.js";
@@ -13,11 +14,10 @@ import * as view from "./view.js";
 /** @import { PostClass } from "./classes.js" */
 /** @import { Letter } from "./outbox.js" */
 /** @import { Hand } from "./server.js" */
-/** @import { Draft, Sheet } from "./sheet.js" */
+/** @import { Answer, Draft, Sheet } from "./sheet.js" */
 
 const GLANCE = 400; // milliseconds: a second press sooner than this is a bounce, not a decision
 const LONGEST = 300; // seconds: a post that was open longer was not being read
-const NO_RATIONALE = "Mark the words that show the class, or save again to go on without.";
 
 const { api = "", store = "" } = view.element("screen").dataset;
 const server = new Server(api, store);
@@ -51,16 +51,22 @@ export function save() {
   if (!sheet || bounced()) return;
   amend(sheet, { spans: marking.spans }); // the mouse button may still be down
   const answer = answerOf(sheet, classes);
+  const reminder = reminderFor(answer);
   if (!answer.classes.length) urging = "Choose a class first, or skip the post.";
-  else if (answer.asked && !answer.spans && urging !== NO_RATIONALE) {
-    urging = NO_RATIONALE;
+  else if (reminder && urging !== reminder) {
+    urging = reminder;
     pressedAt = -Infinity; // the second press may follow at once, as it is for the same post
   } else {
     // From here on it is the person's answer, whatever becomes of the suggestion.
-    amend(sheet, { classes: answer.classes.map(({ id }) => id), spans: answer.spans ?? [] });
+    amend(sheet, { classes: answer.classes.map(({ id }) => id), spans: answer.spans ?? [], priority: answer.priority });
     finish(sheet, false);
   }
   draw();
+}
+
+/** Choosing the same one again takes it away. @param {string} priority */
+export function prioritize(priority) {
+  if (desk.sheet) change({ priority: draftOf(desk.sheet).priority === priority ? "" : priority });
 }
 
 export function skip() {
@@ -116,6 +122,16 @@ export function leave() {
   if (!outbox.letters.length && !desk.ahead.some(touched)) server.release().catch(() => {});
 }
 
+/** All that is asked for and missing, so that one more press always saves. @param {Answer} answer */
+function reminderFor({ asked, spans, priority }) {
+  const missing = [
+    asked && !spans && "mark the words that show the class",
+    priorities.asked() && !priority && "choose a priority",
+  ];
+  const steps = missing.filter(Boolean).join(" and ");
+  return steps && `${steps[0].toUpperCase()}${steps.slice(1)}, or save again to go on without.`;
+}
+
 /** @param {PostClass} chosen */
 function choose(chosen) {
   if (!desk.sheet) return;
@@ -152,10 +168,12 @@ function finish(sheet, skipped) {
 
 /** @param {Sheet} sheet */
 function send(sheet) {
-  const { classes: chosen, spans } = answerOf(sheet, classes);
+  const { classes: chosen, spans, priority } = answerOf(sheet, classes);
   const { seconds } = sheet;
+  // Left out where none is asked for, so that an edit keeps the one that was given earlier.
+  const urgency = priority || priorities.asked() ? { priority } : {};
   if (sheet.skipped) post("skip", sheet, { labels: [], seconds });
-  else post("save", sheet, { labels: chosen.map(({ name }) => name), rationales: spans, seconds });
+  else post("save", sheet, { labels: chosen.map(({ name }) => name), rationales: spans, ...urgency, seconds });
 }
 
 /** @param {Letter["kind"]} kind @param {Sheet} sheet @param {object} [fields] */

@@ -1,5 +1,7 @@
 /** A post with what the person has done to it so far, and the answer that this comes to. */
 
+import * as priorities from "./priorities.js";
+
 /** @import { Piece, Span } from "../marking.js" */
 /** @import { Classes, PostClass } from "./classes.js" */
 
@@ -13,11 +15,12 @@
  * @property {Piece[]} pieces
  * @property {string} reason
  * @property {boolean} wants_rationale
- * @property {{labels: string[], rationales: Span[] | null, confidence: number | null, by: string} | null} suggestion
+ * @property {{labels: string[], rationales: Span[] | null, priority: string, confidence: number | null, by: string} | null} suggestion
  *
  * @typedef {object} Draft
  * @property {number[] | null} classes Ids, which outlast a renaming. Null until one is chosen.
  * @property {Span[]} spans The person's own marks.
+ * @property {string | null} priority Null until one is chosen, and "" for none.
  * @property {boolean} declined Whether they have put the suggested words aside.
  *
  * @typedef {object} Sheet
@@ -33,13 +36,14 @@
  * @property {PostClass[]} suggestedClasses
  * @property {Span[]} suggestedSpans
  * @property {Span[] | null} spans Null is "unknown". An empty list would say that no word matters.
+ * @property {string} priority
  * @property {boolean} asked Whether a rationale is wanted.
  */
 
 /** @param {Card} card @returns {Sheet} */
 export const blank = (card) => ({
   card,
-  drafts: [{ classes: null, spans: [], declined: false }],
+  drafts: [{ classes: null, spans: [], priority: null, declined: false }],
   seconds: 0,
 });
 
@@ -65,7 +69,7 @@ export const sameClasses = (some, others) =>
  */
 export function answerOf(sheet, { all }) {
   const { suggestion, wants_rationale } = sheet.card;
-  const { classes: ids, spans, declined } = draftOf(sheet);
+  const { classes: ids, spans, priority: chosen, declined } = draftOf(sheet);
   const suggestedClasses = all.filter(({ name }) => suggestion?.labels.includes(name));
   const classes = ids ? all.filter(({ id }) => ids.includes(id)) : suggestedClasses;
   const needy = classes.filter(({ needsRationale }) => needsRationale);
@@ -75,5 +79,9 @@ export function answerOf(sheet, { all }) {
   const suggestedSpans = (standing && suggestion?.rationales) || [];
   // Where no rationale is asked for, nobody has checked the model's, so it is only shown.
   const given = spans.length || !asked ? spans : suggestedSpans;
-  return { classes, suggestedClasses, suggestedSpans, spans: given.length ? given : null, asked };
+  // Whoever overrules the model with "irrelevant" does not mean the priority that it suggested.
+  const overruled = classes.length === 1 && classes[0].irrelevant && !sameClasses(classes, suggestedClasses);
+  const implied = overruled ? "irrelevant" : suggestion?.priority;
+  const priority = chosen ?? (priorities.asked() ? (implied ?? "") : "");
+  return { classes, suggestedClasses, suggestedSpans, spans: given.length ? given : null, priority, asked };
 }

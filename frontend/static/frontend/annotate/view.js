@@ -1,5 +1,6 @@
 /** Draws the screen. */
 
+import * as priorities from "./priorities.js";
 import { answerOf, draftOf, sameClasses, touched } from "./sheet.js";
 
 /** @import { Marking } from "../marking.js" */
@@ -39,6 +40,7 @@ export function drawSheet(sheet, { revisit, behind }, classes, marking, urging) 
   const draft = draftOf(sheet);
   const { suggestion, reason } = sheet.card;
   classes.draw(answer.classes, draft.classes === null);
+  priorities.draw(answer.priority, draft.priority === null && answer.priority === suggestion?.priority);
   marking.suggest(answer.suggestedSpans);
 
   const earlier = revisit && `${sheet.skipped ? "Skipped" : "Saved"} earlier, ${behind.length - revisit.index} back`;
@@ -52,13 +54,14 @@ export function drawSheet(sheet, { revisit, behind }, classes, marking, urging) 
   const sure = suggestion?.confidence ? `, ${Math.round(suggestion.confidence * 100)}% sure` : "";
   write(element("suggested-classes"), titles.join(", "));
   write(element("suggested-by"), titles.length ? `suggested by ${suggestion?.by}${sure}` : "");
-  write(element("save-name"), titles.length && !draft.classes && !draft.spans.length ? "Accept" : "Save");
+  write(element("save-name"), titles.length && !draft.classes && !draft.spans.length && draft.priority === null ? "Accept" : "Save");
   button("adopt").hidden = !answer.suggestedSpans.length || draft.spans.length > 0;
   button("clear").hidden = !answer.spans;
 }
 
 /** @param {Answer} answer @param {boolean} marked @param {boolean} multiLabel */
-function request({ classes, spans, suggestedSpans, asked }, marked, multiLabel) {
+function request({ classes, spans, suggestedSpans, priority, asked }, marked, multiLabel) {
+  if (classes.length && !priority && priorities.asked() && (spans || !asked)) return "Choose a priority.";
   const choose = multiLabel ? "Choose every class that fits" : "Choose a class";
   if (marked) return classes.length ? "The words you marked are saved with the class." : `${choose}.`;
   if (spans) return "Accept the dashed words, or mark your own.";
