@@ -81,6 +81,17 @@ class Migration(migrations.Migration):
                     models.BooleanField(default=False, help_text="Ask how urgent each post is."),
                 ),
                 (
+                    "alert_level",
+                    models.FloatField(
+                        default=0.7,
+                        help_text="From this urgency on, a post is critical: triage marks it and announces it.",
+                        validators=[
+                            django.core.validators.MinValueValidator(0.05),
+                            django.core.validators.MaxValueValidator(1),
+                        ],
+                    ),
+                ),
+                (
                     "suggestions",
                     models.BooleanField(default=True, help_text="Show the model's answer."),
                 ),
@@ -577,6 +588,7 @@ class Migration(migrations.Migration):
                             ("typed", "Typed"),
                             ("accepted", "Accepted"),
                             ("imported", "Imported"),
+                            ("triage", "Triage"),
                         ],
                         default="typed",
                         max_length=10,
