@@ -61,7 +61,7 @@ class PreviewSerializer(serializers.Serializer):
     fault = serializers.CharField(help_text="Why no post can be shown.")
 
 
-def _options(fields: dict[str, Any]) -> Options:
+def options_of(fields: dict[str, Any]) -> Options:
     return Options(columns=named_columns(fields.pop("column")), **fields)
 
 
@@ -88,7 +88,7 @@ class Imports(ImportView):
         """Upload a file, which a worker then imports. Follow its `job`, and read its `report`."""
         fields = self.body(UploadSerializer)
         file, hold = fields.pop("file"), fields.pop("hold")
-        options = _options(fields)
+        options = options_of(fields)
         source = imports.receive(self.project, self.user, file)
         if not hold:
             imports.start(source, options)
@@ -112,7 +112,7 @@ class Preview(ImportView):
     @extend_schema(parameters=[ImportOptionsSerializer], responses=PreviewSerializer)
     def get(self, request: Request, project: str, id: int) -> Response:
         """How an upload's first rows are read with these options."""
-        preview = previews.of(self.source(id), _options(self.query(ImportOptionsSerializer)))
+        preview = previews.of(self.source(id), options_of(self.query(ImportOptionsSerializer)))
         posts = [
             each.as_json(multi_label=any(len(one.labels) > 1 for one in each.answers))
             for each in preview.posts
@@ -125,7 +125,7 @@ class Start(ImportView):
     def post(self, request: Request, project: str, id: int) -> Response:
         """Import an upload that was held or refused, or go on with one that stopped."""
         source = self.source(id)
-        imports.start(source, _options(self.body(ImportOptionsSerializer)))
+        imports.start(source, options_of(self.body(ImportOptionsSerializer)))
         return Response(ImportSerializer(source).data, status=202)
 
 

@@ -1,0 +1,33 @@
+"""What the sources that read files share: any format that an import reads, bad rows left out."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from annotation.reading.options import Options
+from annotation.reading.reader import Reader
+from annotation.reading.report import Report
+from annotation.records import Record
+from monitoring.models.sources import Source
+from monitoring.sources.haul import Haul
+
+
+def reader(source: Source, path: Path, name: str) -> Reader:
+    options = Options(**source.options)
+    zone = options.time_zone or source.project.time_zone
+    return Reader(path, replace(options, time_zone=zone, skip_refused=True), name)
+
+
+def records(checked: Reader) -> Iterator[Record]:
+    return (record for batch in checked.batches() for record in batch)
+
+
+def note_refusals(haul: Haul, name: str, report: Report, told: int = 0) -> None:
+    """`told` of them were counted when the file was shorter."""
+    if (more := report.refused - told) > 0:
+        first = report.refusals[min(told, len(report.refusals) - 1)]
+        haul.refused += more
+        haul.notices.append(
+            f"{more:,} row{'s' * (more > 1)} of {name} could not be read, as at {first['where']}: "
+            f"{first['cause']}"
+        )
