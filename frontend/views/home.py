@@ -17,6 +17,7 @@ from jobs.models import Job
 from learning import assessment, scoring, serving
 
 MOST_CHARTED_AT_ONCE = 10_000  # posts
+NEWEST_SHOWN = 3
 FAILURES_SHOWN_FOR = timedelta(days=1)
 JOB_TITLES = {
     "import": "Importing posts",
@@ -28,6 +29,7 @@ JOB_TITLES = {
     "rebrief": "Updating the briefings",
     "train": "Training",
     "adopt": "Importing a model",
+    "arrivals": "Reading new posts",
 }
 
 
@@ -39,6 +41,7 @@ def home(request: PageRequest, member: Member) -> HttpResponse:
     enough = assessed is not None and assessed.labels.state == "flat"
     shown = {
         **work,
+        **_live(project),
         "assessed": assessed,
         "step": advice.next_step(member, live, work["kinds"], enough),
         "budget": queue.budget(project),
@@ -64,6 +67,26 @@ def work(request: PageRequest, member: Member) -> HttpResponse:
     return render(request, "frontend/home_work.html", _work(member.project))
 
 
+@project_page()
+def live_posts(request: PageRequest, member: Member) -> HttpResponse:
+    """The card on sources, which the page polls while any is read, with what arrivals change."""
+    shown = _live(member.project) | _work(member.project) | {"polled": True}
+    return render(request, "frontend/home_live.html", shown)
+
+
+def _live(project: Project) -> dict[str, Any]:
+    if not (sources := list(project.sources.all())):
+        return {}
+    newest = project.posts.order_by("-pk").select_related("wording__prediction")
+    every = project.classes.select_related("merged_into")
+    return {
+        "sources": sources,
+        "following": any(not (each.paused or each.finished) for each in sources),
+        "newest": newest[:NEWEST_SHOWN] if any(each.added for each in sources) else [],
+        "class_by_id": {each.pk: each.merged_into or each for each in every},
+    }
+
+
 def _volume(project: Project) -> dict[str, Any]:
     counted, labels = volume.of(project), label_counts(project)
     chart = volume_chart.of(counted, project.active_classes())
@@ -73,7 +96,7 @@ def _volume(project: Project) -> dict[str, Any]:
 
 
 def _work(project: Project) -> dict[str, Any]:
-    ours = Job.objects.filter(project_id=project.pk)
+    ours = Job.objects.filter(project_id=project.pk).exclude(kind="poll")  # sources have a card
     kinds = set(ours.filter(state__in=Job.ACTIVE).values_list("kind", flat=True))
     # A failure is no news once the same kind of work has succeeded.
     last_ended = ours.filter(state__in=["done", "failed"]).values("kind").annotate(last=Max("pk"))
