@@ -63,6 +63,152 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Source",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("mastodon", "Mastodon"),
+                            ("bluesky", "Bluesky"),
+                            ("feed", "RSS or Atom"),
+                            ("folder", "Folder"),
+                            ("replay", "Replay"),
+                            ("api", "API"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("name", models.TextField()),
+                (
+                    "key",
+                    models.CharField(
+                        help_text="Equal for sources that read the same thing.", max_length=32
+                    ),
+                ),
+                (
+                    "address",
+                    models.TextField(
+                        blank=True, help_text="A URL, a folder, or a replayed file's name."
+                    ),
+                ),
+                (
+                    "terms",
+                    models.JSONField(default=list, help_text="Hashtags, or the words to look for."),
+                ),
+                (
+                    "token",
+                    models.TextField(
+                        blank=True, help_text="For a server that asks for one. Never shown."
+                    ),
+                ),
+                (
+                    "speed",
+                    models.FloatField(
+                        default=1, help_text="Of a replay. 60 plays an hour in a minute."
+                    ),
+                ),
+                ("options", models.JSONField(default=dict, help_text="How its files are read.")),
+                ("cursor", models.JSONField(default=dict, help_text="How far it has been read.")),
+                (
+                    "step",
+                    models.BigIntegerField(
+                        default=0, help_text="Grows with every move of the cursor."
+                    ),
+                ),
+                ("paused", models.BooleanField(default=False)),
+                ("finished", models.BooleanField(default=False)),
+                ("due_at", models.DateTimeField(help_text="When it is read next.", null=True)),
+                ("read_at", models.DateTimeField(help_text="When it last answered.", null=True)),
+                (
+                    "posted_at",
+                    models.DateTimeField(help_text="When it last brought a post.", null=True),
+                ),
+                (
+                    "behind",
+                    models.CharField(
+                        blank=True, help_text="What it has yet to read.", max_length=100
+                    ),
+                ),
+                ("progress", models.FloatField(help_text="Of a replay, from 0 to 1.", null=True)),
+                ("failures", models.PositiveIntegerField(default=0, help_text="In a row.")),
+                ("error", models.TextField(blank=True, help_text="Why its last turn failed.")),
+                (
+                    "notices",
+                    models.JSONField(
+                        default=list, help_text="What it last had to say: `at`, `message`."
+                    ),
+                ),
+                ("added", models.BigIntegerField(default=0)),
+                (
+                    "set_aside",
+                    models.BigIntegerField(
+                        default=0, help_text="By tracking, as not about the event."
+                    ),
+                ),
+                (
+                    "refused",
+                    models.BigIntegerField(default=0, help_text="Posts that could not be read."),
+                ),
+                ("edited", models.BigIntegerField(default=0)),
+                ("deleted", models.BigIntegerField(default=0)),
+                (
+                    "annotations_lost",
+                    models.BigIntegerField(default=0, help_text="With deleted or edited posts."),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="sources",
+                        to="annotation.project",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Seen",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(max_length=32)),
+                (
+                    "state",
+                    models.JSONField(
+                        help_text="What the source's kind remembers of it. Never its text."
+                    ),
+                ),
+                (
+                    "check_at",
+                    models.DateTimeField(
+                        help_text="When to ask whether it is still there.", null=True
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="seen",
+                        to="monitoring.source",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="TrackingMemory",
             fields=[
                 (
@@ -115,5 +261,19 @@ class Migration(migrations.Migration):
                     )
                 ],
             },
+        ),
+        migrations.AddConstraint(
+            model_name="source",
+            constraint=models.UniqueConstraint(fields=("project", "key"), name="source_once"),
+        ),
+        migrations.AddIndex(
+            model_name="seen",
+            index=models.Index(
+                fields=["source", "check_at"], name="monitoring__source__3dffc5_idx"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="seen",
+            constraint=models.UniqueConstraint(fields=("source", "key"), name="seen_once"),
         ),
     ]
