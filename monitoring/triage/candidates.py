@@ -1,0 +1,87 @@
+"""The few texts among a million that may lead the feed, found by short walks along indexes."""
+
+from collections.abc import Collection
+from datetime import datetime
+from functools import reduce
+from operator import or_
+from typing import Any, NamedTuple
+
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+
+from annotation import bulk, priorities
+from annotation.models import Post, Project, Wording
+from learning.models import Prediction
+from monitoring.models.triage import Handling
+from monitoring.triage.urgency import Scale
+
+POOL = 500  # from each of the four walks
+RECENT = 10_000  # posts
+
+
+class Candidate(NamedTuple):
+    wording_id: int
+    urgency: float
+    by_person: bool  # a person's label or priority decides its urgency
+    classes: tuple[int, ...]
+    posted_at: datetime | None
+
+
+def gather(
+    project: Project, scale: Scale, posts: QuerySet[Post] | None, class_id: int | None
+) -> set[int]:
+    """Untouched wordings among these posts: the newest, and the most urgent of late and ever."""
+    newest = (project.posts if posts is None else posts).order_by("-created_at", "-wording")
+    wanted = Q() if posts is None else Q(pk__in=posts.values("wording"))
+    of_class = Q(classes__has=class_id) if class_id else Q()
+    untouched = ~Exists(Handling.objects.filter(pk=OuterRef("pk")))
+
+    actionable = _any_of(scale.actionable)
+    urgent, order = actionable, "-confidence"
+    if scale.priorities and project.predictions.filter(priority__isnull=False).exists():
+        urgent, order = Q(priority__isnull=False), "-priority"
+    read = Prediction.objects.filter(urgent, of_class, untouched).order_by(order)
+
+    if scale.priorities:
+        worth_seeing = [name for name, score in priorities.SCORES.items() if score > 0.25]
+        actionable = Q(priority__in=worth_seeing) | (Q(priority="") & actionable)
+    labelled = project.labels.filter(actionable, wanted, of_class, untouched)
+
+    walks: list[QuerySet[Any]] = [
+        newest.values_list("wording", flat=True),
+        # With no project named, the database starts from the recent posts and not from an index.
+        read.filter(pk__in=newest.values("wording")[:RECENT]).values_list("pk", flat=True),
+        read.filter(wanted, project=project).values_list("pk", flat=True),
+        labelled.order_by("-updated_at", "-pk").values_list("pk", flat=True),
+    ]
+    return {pk for walk in walks for pk in walk[:POOL]}
+
+
+def weighed(scale: Scale, wording_ids: Collection[int]) -> list[Candidate]:
+    """Those of the wordings that nobody has taken or closed."""
+    rows = (
+        Wording.objects.filter(pk__in=bulk.among(wording_ids), handling=None)
+        .annotate(posted_at=Subquery(first_post().values("created_at")))
+        .values_list(
+            *("pk", "posted_at", "prediction__classes", "label__priority", "label__classes"),
+            *("prediction__priority", "prediction__scores"),
+        )
+    )
+    return [
+        Candidate(
+            pk,
+            scale.urgency(priority, given, *read),
+            bool(priority if scale.priorities else given),
+            given or predicted or (),
+            posted_at,
+        )
+        for pk, posted_at, predicted, priority, given, *read in rows
+    ]
+
+
+def first_post(wording: str = "pk") -> QuerySet[Post]:
+    """A subquery, given the field with the wording. A repost does not make old news fresh."""
+    return Post.objects.filter(wording=OuterRef(wording)).order_by("pk")[:1]
+
+
+def _any_of(class_ids: Collection[int]) -> Q:
+    return reduce(or_, (Q(classes__has=pk) for pk in class_ids), Q(pk__in=[]))
