@@ -2,7 +2,10 @@ import uuid
 
 import django.db.models.deletion
 import django.utils.timezone
+from django.conf import settings
 from django.db import migrations, models
+
+import monitoring.models.triage
 
 
 class Migration(migrations.Migration):
@@ -10,6 +13,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("annotation", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
@@ -60,6 +64,32 @@ class Migration(migrations.Migration):
                     models.UUIDField(default=uuid.uuid4, help_text="New with each change."),
                 ),
                 ("memory_revision", models.UUIDField(default=uuid.uuid4)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Webhook",
+            fields=[
+                (
+                    "project",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="annotation.project",
+                    ),
+                ),
+                ("url", models.CharField(max_length=2000)),
+                (
+                    "secret",
+                    models.CharField(default=monitoring.models.triage.new_secret, max_length=100),
+                ),
+                ("enabled", models.BooleanField(default=True)),
+                (
+                    "last_wording",
+                    models.BigIntegerField(default=0, help_text="Up to here, all were looked at."),
+                ),
+                ("looked_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
         ),
         migrations.CreateModel(
@@ -225,6 +255,161 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Delivery",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "key",
+                    models.UUIDField(default=uuid.uuid4, help_text="The same at every attempt."),
+                ),
+                (
+                    "type",
+                    models.CharField(
+                        choices=[
+                            ("triage.alert", "Alert"),
+                            ("triage.overflow", "Too many alerts"),
+                            ("triage.test", "Test"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "count",
+                    models.PositiveIntegerField(
+                        default=1, help_text="How many alerts it stands for."
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("delivered", "Delivered"),
+                            ("failed", "Failed"),
+                            ("counted", "Counted"),
+                        ],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                (
+                    "outcome",
+                    models.CharField(
+                        blank=True, help_text="Of the latest attempt.", max_length=300
+                    ),
+                ),
+                ("due_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "wording",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="delivery",
+                        to="annotation.wording",
+                    ),
+                ),
+                (
+                    "webhook",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="deliveries",
+                        to="monitoring.webhook",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "deliveries",
+            },
+        ),
+        migrations.CreateModel(
+            name="Handling",
+            fields=[
+                (
+                    "wording",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="handling",
+                        serialize=False,
+                        to="annotation.wording",
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("taken", "Taken"),
+                            ("resolved", "Resolved"),
+                            ("dismissed", "Dismissed"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "reason",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("not_urgent", "Not urgent"),
+                            ("irrelevant", "Irrelevant"),
+                            ("duplicate", "Duplicate"),
+                            ("handled", "Already handled"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "was_taken",
+                    models.BooleanField(
+                        default=False, help_text="Undo puts it back in their hands."
+                    ),
+                ),
+                (
+                    "by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "lesson",
+                    models.ForeignKey(
+                        help_text="What it taught.",
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="annotation.annotation",
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="handlings",
+                        to="annotation.project",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(
+                        fields=["project", "state", "at"], name="monitoring__project_6855d4_idx"
+                    ),
+                    models.Index(fields=["project", "at"], name="monitoring__project_d938b3_idx"),
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="RejectedPost",
             fields=[
                 (
@@ -275,5 +460,17 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="seen",
             constraint=models.UniqueConstraint(fields=("source", "key"), name="seen_once"),
+        ),
+        migrations.AddIndex(
+            model_name="delivery",
+            index=models.Index(
+                fields=["webhook", "created_at"], name="monitoring__webhook_24d9bc_idx"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="delivery",
+            index=models.Index(
+                condition=models.Q(("state", "waiting")), fields=["due_at"], name="deliveries_due"
+            ),
         ),
     ]
