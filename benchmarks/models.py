@@ -107,7 +107,9 @@ def run(data: Path, out: Path, on: str, job: Job) -> list[dict[str, Any]]:
         fold = replace(fold, test=fold.data.valid)
     scores = metrics.evaluate(neural.load(folder), fold.test, fold.data.classes, False)
     rows = [job._asdict() | {figure: getattr(scores, figure) for figure in FIGURES}]
-    for title, readings in (_beside(folder, fold) if job.trial == "default" and on == "test" else {}).items():
+    for title, readings in (
+        _beside(folder, fold) if job.trial == "default" and on == "test" else {}
+    ).items():
         figures = {
             "macro_f1": metrics.macro_f1(fold.test, readings),
             "token_f1": metrics.token_f1(fold.test, [reading.rationale for reading in readings]),

@@ -196,7 +196,7 @@ def _suggestions(
             served and served.suggests_rationales and key in read and read[key].classes[0] in ids
         )
         rationale = read[key].rationale if agrees else None
-        urgent = read[key].priority if served else None
+        urgent = read[key].priority if key in read else None
         urgent = guess.priority if urgent is None else urgent
         priority = "" if urgent is None else priorities.nearest(urgent)
         suggestions[key] = queue.Suggestion(ids, rationale, float(guess.scores.max()), by, priority)

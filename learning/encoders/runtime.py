@@ -14,7 +14,7 @@ from learning.encoders.pieces import Batch, Cutter, by_length, size
 from learning.interface import Floats
 
 GRAPH = "network.onnx"
-_TEXTS_AT_ONCE = 4096  # enough to sort into batches with no padding, and few enough for memory
+_TEXTS_AT_ONCE = 2048  # enough to sort into batches with no padding, and few enough for memory
 
 Outputs = dict[str, Floats]
 """By name. From a batch each is [windows, words or 1, ...]; for a text, [words or windows, ...]."""

@@ -47,12 +47,13 @@ class Phase:
     fixed_tagger: bool = False
 
 
-def steps_for(posts: int, epochs: int | None) -> int:
+def steps_for(posts: int, epochs: int | None, multi_label: bool = False) -> int:
     """Left to itself, it takes enough steps to learn from few posts, and bounded time on many."""
     per_epoch = math.ceil(posts / _posts_per_step(posts))
     if epochs:
         return epochs * per_epoch
-    return min(max(_EPOCHS * per_epoch, _FEWEST_STEPS), _MOST_EPOCHS * per_epoch, _MOST_STEPS)
+    usual = _EPOCHS - multi_label  # there, the lexicon's ridge does much of the work
+    return min(max(usual * per_epoch, _FEWEST_STEPS), _MOST_EPOCHS * per_epoch, _MOST_STEPS)
 
 
 @contextmanager

@@ -4,7 +4,6 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from scipy.special import softmax
@@ -17,21 +16,12 @@ from learning.interface import Floats, Reading
 from learning.metrics import only
 from learning.neural import rationales
 from learning.neural.card import Card
-from learning.neural.lexicon import Lexicon
+from learning.neural.lexicon import Glance, Lexicon
 from learning.neural.settings import KINDS
 from learning.urgency import readings_of
 
 RATIONALES_TO_TAG = 10  # with fewer, the attention marks words better than the tagger does
 RATIONALES_TO_SUGGEST = 50
-
-
-class Glance(NamedTuple):
-    """What the networks make of a text, before the lexicon has its say."""
-
-    seen: Tokens  # the text as the deciding stage saw it
-    evidence: Floats  # a logit for each class, and last the regression of the priority
-    attention: Floats
-    rationale: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -57,10 +47,10 @@ class Stages:
         if self.tags:
             chances = rationales.chances(words["tags"], words["edges"])
         else:
-            chances = attention / attention.max()
+            chances = rationales.standing_out(attention)
         rationale = rationales.likeliest(chances) if text else ()
         evidence = attention @ np.hstack([words["evidence"], words["urgency"]])
-        return Glance(text, evidence, attention[: len(text)], rationale)
+        return Glance(text, evidence, attention[: len(text)], rationale, attention @ words["words"])
 
 
 @dataclass(frozen=True)
@@ -79,19 +69,13 @@ class NeuralModel:
             return []
         distinct = list(dict.fromkeys(texts))
         glances = self.stages.glance(distinct)
-        answers = readings_of(self.evidence(glances), self.card.calibration, self.card.urgency)
+        evidence = self.lexicon.evidence(glances)
+        answers = readings_of(evidence, self.card.calibration, self.card.urgency)
         readings = {
             text: replace(answer, rationale=glance.rationale, attention=glance.attention)
             for text, answer, glance in zip(distinct, answers, glances, strict=True)
         }
         return [readings[text] for text in texts]
-
-    def evidence(self, glances: Sequence[Glance]) -> Floats:
-        """The networks' and the lexicon's logits add up, and their regressions are averaged."""
-        spelled = self.lexicon.evidence([g.seen for g in glances], [g.attention for g in glances])
-        evidence = spelled + np.reshape([glance.evidence for glance in glances], spelled.shape)
-        evidence[:, -1] /= 2
-        return evidence
 
     def vectors(self, texts: Sequence[Tokens]) -> Floats:
         """RACLC's unit vectors, which are close for posts that report the same thing."""

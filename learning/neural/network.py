@@ -45,6 +45,7 @@ class Network(nn.Module):
         words = self.dropout(pooling @ encoded)
         context, tags = self.tagger(words, lengths=(pooling.sum(dim=2) > 0).sum(dim=1))
         outputs = {
+            "words": words,
             "tags": tags[..., 0],  # the logit that the word is in the rationale
             "edges": tags[..., 1:],  # and that it is its first word, and its last
             "salience": self.attention(torch.cat([words, context], dim=2))[..., 0],

@@ -18,6 +18,11 @@ def chances(tags: Floats, edges: Floats) -> Floats:
     return np.sqrt(expit(tags) * between).astype(np.float32)
 
 
+def standing_out(attention: Floats) -> Floats:
+    """Chances from the attention alone, which is nearly even when no rationale has shaped it."""
+    return ((attention - attention.min() + 1e-9) / (np.ptp(attention) + 1e-9)) ** 2
+
+
 def likeliest(chances: Floats) -> tuple[int, ...]:
     """The words with the best expected F1, given each one's chance of being in the rationale."""
     order = np.argsort(-chances, kind="stable")

@@ -45,7 +45,7 @@ class Teacher(nn.Module):
         if self.order:
             evidence = student["evidence"][..., self.order]
         else:
-            evidence = self.head(student["layers"][:, :, -1])
+            evidence = self.head(student["words"])
         soft = self._soft_label_loss(
             equations.pool(equations.attend(student["salience"], real), evidence),
             equations.pool(equations.attend(taught["salience"], real), taught["evidence"]),

@@ -16,11 +16,12 @@ from learning.metrics import only
 from learning.neural import fitting, transfer, weights
 from learning.neural.card import CARD, FIRST, SECOND, Card
 from learning.neural.fitting import Phase
-from learning.neural.lexicon import Lexicon
-from learning.neural.model import RATIONALES_TO_TAG, Glance, NeuralModel, Stages, load_stages
+from learning.neural.lexicon import Glance, Lexicon
+from learning.neural.model import RATIONALES_TO_TAG, Stages, load_stages
 from learning.neural.network import Network
 from learning.neural.settings import KINDS, Settings
 from learning.neural.teaching import Teacher
+from learning.quick.examples import priors
 from learning.urgency import Urgency, calibrated
 
 _MOST_POSTS, _MOST_VALID_POSTS = 25_000, 3_000
@@ -71,7 +72,7 @@ def train(
     width = network.head.in_features
     joint = Phase(
         "Training",
-        fitting.steps_for(len(examples), settings.epochs),
+        fitting.steps_for(len(examples), settings.epochs, data.multi_label),
         classes=1,
         tagging=_TAGGING,
         alignment=settings.alignment
@@ -112,7 +113,7 @@ def train(
         network.contrast = None
         fit(network, second, list(map(_rationale_only, examples, glances)))
         save(network, SECOND)
-    _finish(folder, card, examples, valid, progress)
+    _finish(folder, card, replace(data, train=examples, valid=valid), progress)
     report("Trained", 1)
 
 
@@ -144,23 +145,15 @@ def _phases(
     return [(tagger, marked), (replace(joint, fixed_tagger=True), examples)]
 
 
-def _finish(
-    folder: Path,
-    card: Card,
-    examples: Sequence[Example],
-    valid: Sequence[Example],
-    progress: _Progress,
-) -> None:
+def _finish(folder: Path, card: Card, data: Dataset, progress: _Progress) -> None:
     """Fit the lexicon and the calibration to the networks as they are served."""
     stages = load_stages(folder, card, gpu=True)
-    glances = _glances(stages, examples, progress)
-    truth = calibration.indicators([example.classes for example in examples], len(card.classes))
-    seen, attention = [g.seen for g in glances], [g.attention for g in glances]
-    lexicon = Lexicon.fit(seen, attention, truth, card.urgency and card.urgency.targets(examples))
+    described = stages.glance([each.tokens for each in priors(data.classes)[0]])
+    lexicon = Lexicon.fit(data, _glances(stages, data.train, progress), described, card.urgency)
     lexicon.save(folder)
-    evidence = NeuralModel(card, stages, lexicon).evidence(_glances(stages, valid, progress))
+    evidence = lexicon.evidence(_glances(stages, data.valid, progress))
     usual = calibration.Calibration(card.multi_label, _TEMPERATURE)
-    fitted, urgency = calibrated(evidence, valid, examples, usual, card.urgency)
+    fitted, urgency = calibrated(evidence, data.valid, data.train, usual, card.urgency)
     replace(card, calibration=fitted, urgency=urgency).save(folder)
 
 

@@ -10,8 +10,8 @@ from threadpoolctl import threadpool_limits
 
 from annotation.words import Tokens
 from learning.calibration import Calibration, indicators
-from learning.interface import ClassInfo, Dataset, Embed, Floats
-from learning.quick import examples, ngrams, ridge
+from learning.interface import Dataset, Embed, Floats
+from learning.quick import against_rest, examples, ngrams, ridge
 from learning.quick.model import QuickModel, head_input
 from learning.urgency import Urgency, calibrated
 
@@ -24,9 +24,6 @@ _FEW_VALID = 30
 _BALANCE = 0.75
 _GUESS_BALANCE = 0.5
 _GUESS_WEIGHT = 0.3
-
-_LABELS_TO_HALVE = 1500
-_WORDS_AGAINST_REST = 0.6  # beside the vectors, which carry over better to new posts
 
 # Matrices this small gain nothing from threads, which stall while a training has the cores.
 one_thread = threadpool_limits.wrap(limits=1, user_api="blas")
@@ -71,12 +68,10 @@ def refit(
 
     features = ridge.Features(head_input(vectors, centre), terms, spellings)
     truth = indicators([example.classes for example in taught], len(data.classes))
-    # With several classes a post, labels are noisy and most are "no". So as they pile up, each
-    # counts for less beside the penalty and the classes' own words.
-    each = 1 / (1 + data.multi_label * len(labelled) / _LABELS_TO_HALVE)
+    each = against_rest.label_weight(len(labelled)) if data.multi_label else 1
     weights = np.r_[np.full(len(marked), each), prior_weights, np.full(len(labelled), each)]
     if data.multi_label:
-        head = _one_against_rest(features[: len(taught)], truth, weights, data.classes)
+        head = against_rest.solve(features[: len(taught)], truth, weights, data.classes)
     else:
         head = _self_trained(features, truth, weights)
     urgency = Urgency.fit(labelled, len(data.classes))
@@ -101,19 +96,6 @@ def refit(
     usual = Calibration(data.multi_label, 0.125 + 1.2 / (20 + len(labelled)))
     fitted, urgency = calibrated(evidence, valid, labelled, usual, urgency)
     return replace(model, calibration=fitted, urgency=urgency)
-
-
-def _one_against_rest(
-    features: ridge.Features,
-    truth: NDArray[np.bool_],
-    weights: NDArray,
-    classes: Sequence[ClassInfo],
-) -> ridge.Head:
-    """A class's own posts count for more if it is rare, and more again if it is actionable."""
-    lift = np.sqrt(weights.sum() / (weights @ truth)) * [info.weight for info in classes]
-    damped = replace(features, terms=features.terms * np.float32(_WORDS_AGAINST_REST))
-    head = ridge.solve(damped, truth - 0.5, weights[:, None] * np.where(truth, lift, 1))
-    return replace(head, ngrams=head.ngrams * np.float32(_WORDS_AGAINST_REST))
 
 
 def _self_trained(
