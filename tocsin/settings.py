@@ -70,6 +70,7 @@ JOBS = {
     "index": ("bulk", "annotation.text_index.run"),
     "score": ("bulk", "learning.scoring.run"),
     "assess": ("bulk", "learning.assessment.run"),
+    "track": ("bulk", "monitoring.tracking.service.run"),
     "adopt": ("train", "learning.portable.run"),
     "train": ("train", "learning.training.run"),
     "brief": ("brief", "summarization.briefings.run"),

@@ -43,13 +43,22 @@ def embedder(name: str, cache: Path) -> Embed:
     return embed
 
 
-def _exported(name: str, cache: Path) -> Path:
+def is_exported(name: str, cache: Path) -> bool:
+    """Whether `embedder` can give it without torch."""
+    return _folder(name, cache).exists()
+
+
+def _folder(name: str, cache: Path) -> Path:
     # Weights that are replaced in a local folder make another encoder under the same name.
     changed = sorted(file.stat().st_mtime_ns for file in Path(name).glob("*.safetensors"))
     digest = hashlib.sha256(repr((name, changed)).encode()).hexdigest()[:12]
-    folder = cache / f"{Path(name).name}-{digest}"
+    return cache / f"{Path(name).name}-{digest}"
+
+
+def _exported(name: str, cache: Path) -> Path:
+    folder = _folder(name, cache)
     cache.mkdir(parents=True, exist_ok=True)
-    with FileLock(cache / f"{digest}.lock"):
+    with FileLock(f"{folder}.lock"):
         if not folder.exists():
             from learning.encoders.export import export_embedder
 
