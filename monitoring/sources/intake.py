@@ -1,8 +1,10 @@
 """The one way in for live posts: through tracking, and in one transaction with their cursor."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from datetime import timedelta
 
+from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
@@ -38,21 +40,31 @@ def take(source: Source, haul: Haul, report: Report | None = None) -> Counts:
     """Store a haul. Call it outside any transaction, as tracking may take a second."""
     project, report = source.project, report or Report()
     gone = set(haul.deletions)
-    offered = [each for each in haul.posts + haul.edits if each.id not in gone]
-    for each in offered:  # or it would be missing from every briefing of the last hour
+    # Of a post's texts in one haul, the last edit stands.
+    edits = {each.id: each for each in haul.edits if each.id not in gone}
+    posts = [each for each in haul.posts if each.id not in gone and each.id not in edits]
+    for each in [*posts, *edits.values()]:  # or a briefing of the last hour would leave it out
         each.created_at = each.created_at or timezone.now()
-    counts = Counts(refused=haul.refused)
-    with tracking.sifting(project, offered) as kept:
-        edits = {id(each) for each in haul.edits}
-        edited = deleting.replace_posts(project, [each for each in kept if id(each) in edits])
+    # An author's edit replaces a stored post whatever tracking would make of the new words.
+    stored = _stored(project, edits)
+    offered = posts + [each for id, each in edits.items() if id not in stored]
+    if edits:
+        tracking.forget(project, edits.keys())
+    with tracking.sifting(project, offered) if offered else transaction.atomic() as kept:
+        edited = deleting.replace_posts(project, [edits[id] for id in stored])
         if kept:
-            # An edited post's earlier texts may be in the same haul, and the last one stands.
-            latest = {each.id: each for each in kept if id(each) in edits}
-            ingest.store(project, [latest.get(each.id, each) for each in kept], report=report)
-        deleted = _delete(project, gone)
-        counts.added, counts.set_aside = report.added, len(offered) - len(kept)
-        counts.edited, counts.deleted = edited.posts, deleted.posts
-        counts.annotations_lost = edited.annotations + deleted.annotations
+            ingest.store(project, kept, report=report)
+        if gone:
+            tracking.forget(project, gone)
+        deleted = deleting.delete_posts(project, _stored(project, gone).values())
+        counts = Counts(
+            added=report.added,
+            set_aside=len(offered) - len(kept or ()),
+            refused=haul.refused,
+            edited=edited.posts,
+            deleted=deleted.posts,
+            annotations_lost=edited.annotations + deleted.annotations,
+        )
         _move_on(source, haul, counts)
         if counts.added or counts.edited or counts.deleted or report.annotations:
             jobs.announce("posts arrived", project.pk)
@@ -64,12 +76,9 @@ def shown(message: str) -> str:
     return "".join(filter(str.isprintable, message))[:500]
 
 
-def _delete(project: Project, ids: set[str]) -> deleting.Deleted:
-    if not ids:
-        return deleting.Deleted()
-    tracking.forget(project, list(ids))
-    stored = project.posts.filter(external_id__in=bulk.among(ids)).values_list("pk", flat=True)
-    return deleting.delete_posts(project, list(stored))
+def _stored(project: Project, ids: Iterable[str]) -> dict[str, int]:
+    named = project.posts.filter(external_id__in=bulk.among(ids))
+    return dict(named.values_list("external_id", "pk"))
 
 
 def _move_on(source: Source, haul: Haul, counts: Counts) -> None:

@@ -1,6 +1,5 @@
 """What holds for every kind of source: whole hauls, one reader at a time, and backing off."""
 
-from contextlib import contextmanager
 from datetime import timedelta
 
 import pytest
@@ -14,6 +13,8 @@ from monitoring.models.sources import Source
 from monitoring.sources import intake, service, turns
 from monitoring.sources.haul import Haul
 from monitoring.sources.kinds import KINDS
+from monitoring.tracking import service as tracking
+from tests import story
 
 
 @pytest.fixture
@@ -102,17 +103,13 @@ def test_a_host_that_the_operator_has_withdrawn_is_no_longer_called(
     assert ("may not reach" in turn(source).error, server.asked) == (True, [])
 
 
-def test_everything_passes_through_tracking(source, texts, monkeypatch):
-    sifting = intake.tracking.sifting
-
-    @contextmanager
-    def keeping_the_first(project, records):
-        with sifting(project, records) as kept:
-            yield kept[:1]
-
-    monkeypatch.setattr(intake.tracking, "sifting", keeping_the_first)
-    counts = intake.take(source, Haul({}, posts=[Record("a", "Flood"), Record("b", "Lunch")]))
-    assert (texts(), counts.added, counts.set_aside) == (["Flood"], 1, 1)
+def test_new_posts_pass_through_tracking_but_an_author_s_edit_always_stands(project, source, texts):
+    tracking.start(project, [each.text for each in story.records(50)], use_encoder=False)
+    flood, lunch = story.records(1, labelled=False)[0], Record("b", "Soup recipes, ranked")
+    counts = intake.take(source, Haul({}, posts=[flood, lunch]))
+    assert (texts(), counts.added, counts.set_aside) == ([flood.text], 1, 1)
+    intake.take(source, Haul({}, edits=[Record(flood.id, "Never mind")], deletions=["b"]))
+    assert (texts(), project.rejected_posts.count()) == (["Never mind"], 0)
 
 
 def test_work_that_goes_with_a_deleted_post_is_told(project, source, first):
