@@ -30,6 +30,8 @@ JOB_TITLES = {
     "train": "Training",
     "adopt": "Importing a model",
     "arrivals": "Reading new posts",
+    "alert": "Announcing alerts",
+    "track": "Preparing to track the event",
 }
 
 
