@@ -27,13 +27,16 @@ def part(data: Path, name: str) -> list[datasets.Post]:
     return [post for post in posts if (post["event"] in FIRST_HALF) == (name == "first")]
 
 
+def outside(data: Path, name: str) -> list[datasets.Post]:
+    return [post for own in PARTS[:2] if own != name for post in part(data, own)]
+
+
 def without(data: Path, name: str) -> Project:
     """Its live model is the default one, trained on the events of 2018 outside this part."""
     if not (project := projects.find(f"without-{name}")):
-        posts = (post for own in PARTS[:2] if own != name for post in part(data, own))
         with tempfile.TemporaryDirectory() as scratch:
             file = Path(scratch, "posts.jsonl")
-            file.write_text("".join(json.dumps(post) + "\n" for post in posts))
+            file.write_text("".join(json.dumps(post) + "\n" for post in outside(data, name)))
             imports.from_files(f"without-{name}", [file])
         project = projects.named(f"without-{name}")
     if not serving.live_version(project):

@@ -9,6 +9,7 @@ from typing import Any
 
 from django.db.models import F, Q, QuerySet
 
+from annotation import priorities
 from annotation.models import Post, Project
 from jobs.runner import Report
 from summarization.models import Parse
@@ -26,6 +27,8 @@ _COLUMNS = {
     "given_rationale": F("wording__label__rationale"),
     "predicted": F("wording__prediction__classes"),
     "predicted_rationale": F("wording__prediction__rationale"),
+    "given_priority": F("wording__label__priority"),
+    "predicted_priority": F("wording__prediction__priority"),
     "scores": F("wording__prediction__scores"),
 }
 
@@ -118,6 +121,7 @@ def _candidate(row: Any, today: Mapping[int, int], class_weights: Mapping[int, f
     # The model's rationale justifies the model's class, and no other.
     by_model = rationale is None and (not row.given or not set(row.given).isdisjoint(predicted))
     by_class = worth.weight(scores, class_weights) if scores and class_weights else 1
+    priority = priorities.SCORES.get(row.given_priority, row.predicted_priority)
     return Stored(
         id=row.wording,
         text=row.text,
@@ -125,7 +129,7 @@ def _candidate(row: Any, today: Mapping[int, int], class_weights: Mapping[int, f
         time=row.created_at,
         classes=row.given or predicted,
         rationale=row.predicted_rationale if by_model else rationale,
-        weight=by_class * worth.plainness(row.text),
+        weight=by_class * worth.urgency(priority) * worth.plainness(row.text),
         post_id=row.pk,
         language=row.language,
         rationale_by_model=by_model,

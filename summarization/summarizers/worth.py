@@ -10,6 +10,7 @@ CATCH_ALL_WEIGHT = 0.5
 FEWEST_TERMS = 3
 BY_TRUTH = {"verified": 2.0, "rumour": 0.5}
 UNFIT = 0.5  # what is left of the weight of a post that jokes, is garbled, or only points to a page
+URGENCY_POWER = 2
 PER_DOUBLING, MOST_DOUBLINGS = 0.25, 3
 
 _JOKING = re.compile(
@@ -31,6 +32,11 @@ def weight(scores: Mapping[int, float], class_weights: Mapping[int, float]) -> f
     """From the probability of each class. A person's label is a probability of 1."""
     expected = sum(score * class_weights.get(each, 0) for each, score in scores.items())
     return min(expected / max(class_weights.values()), 1)
+
+
+def urgency(priority: float | None) -> float:
+    """1 for a high priority or an unknown one, more for a critical, and far less for a low one."""
+    return 1 if priority is None else (max(priority, 0.1) / 0.75) ** URGENCY_POWER
 
 
 def plainness(text: str) -> float:
