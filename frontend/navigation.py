@@ -15,7 +15,7 @@ SECTIONS = {
         "attention": "Attention",
         "model": "Model",
     },
-    "Manage": {"files": "Files", "team": "Team", "settings": "Settings"},
+    "Manage": {"sources": "Sources", "files": "Files", "team": "Team", "settings": "Settings"},
 }
 
 

@@ -90,7 +90,7 @@ JOB_EVENTS = {
     "model changed": ["refit", "score"],
 }
 # Called at each heartbeat of a worker, to request the jobs that have fallen due.
-JOB_SCHEDULES = ["summarization.briefings.request_due"]
+JOB_SCHEDULES = ["summarization.briefings.request_due", "monitoring.sources.turns.request_due"]
 
 INSTALLED_APPS = [
     "frontend",
