@@ -8,7 +8,13 @@ from annotation.models import Member
 
 # By heading: each page's route, which also names its icon, and its title.
 SECTIONS = {
-    "": {"home": "Home", "annotate": "Annotate", "briefings": "Briefings", "posts": "Posts"},
+    "": {
+        "home": "Home",
+        "annotate": "Annotate",
+        "triage": "Triage",
+        "briefings": "Briefings",
+        "posts": "Posts",
+    },
     "Check": {
         "review": "Review",
         "mistakes": "Likely mistakes",

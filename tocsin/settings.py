@@ -77,6 +77,7 @@ JOBS = {
     "rebrief": ("brief", "summarization.briefings.after_scoring"),
     "poll": ("live", "monitoring.sources.turns.run"),
     "arrivals": ("live", "monitoring.sources.arrivals.run"),
+    "alert": ("live", "monitoring.triage.delivering.run"),
 }
 # The queues whose jobs mostly wait on other people's servers, and how many run at once there.
 JOB_THREADS = {"live": 12}
@@ -86,11 +87,15 @@ JOB_EVENTS = {
     "posts arrived": ["arrivals"],
     "arrivals read": ["refit", "index"],
     "labels changed": ["refit"],
-    "posts scored": ["rebrief"],
+    "posts scored": ["rebrief", "alert"],
     "model changed": ["refit", "score"],
 }
 # Called at each heartbeat of a worker, to request the jobs that have fallen due.
-JOB_SCHEDULES = ["summarization.briefings.request_due", "monitoring.sources.turns.request_due"]
+JOB_SCHEDULES = [
+    "monitoring.sources.turns.request_due",
+    "monitoring.triage.delivering.request_due",
+    "summarization.briefings.request_due",
+]
 
 INSTALLED_APPS = [
     "frontend",

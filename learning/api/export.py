@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from annotation.api import filters
 from annotation.api.access import ProjectView
 from annotation.exports import Choices, Export
-from annotation.formats import WRITABLE
+from annotation.formats import FORMATS, WRITABLE
 from annotation.models import Project, Role
 from annotation.search import PostFilter
 from learning import exporting
@@ -33,7 +33,7 @@ def download(project: Project, asked: dict[str, Any]) -> StreamingHttpResponse:
     """The export that the fields of an `ExportSerializer` ask for."""
     fields = filters.in_zone(asked, project.zone)
     choices = Choices(**{name: fields.pop(name) for name in Choices.__dataclass_fields__})
-    with_predictions = fields.pop("predictions")
+    with_predictions = fields.pop("predictions") or FORMATS[choices.format].needs_predictions
     posts = PostFilter(**fields).posts(project)
     predict = exporting.made_by_workers(project, posts) if with_predictions else None
     export = Export(project, choices, posts, predict)

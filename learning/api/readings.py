@@ -50,6 +50,7 @@ class PredictionSerializer(serializers.Serializer):
     label = serializers.CharField(required=False)  # type: ignore[assignment]
     labels = names_field(required=False, help_text="In place of `label`, if a post has several.")
     scores = serializers.DictField(child=serializers.FloatField())
+    priority_score = serializers.FloatField(required=False, help_text="From 0 to 1.")
     rationales = spans_field()
     attention = serializers.ListField(
         child=serializers.ListField(child=serializers.FloatField()),
