@@ -16,17 +16,17 @@ from monitoring.tracking.graph import Numbers, Terms
 from monitoring.tracking.memory import Memory
 from monitoring.tracking.posts import Seen
 
-BEST_TERM, SECOND_TERM, OTHER_TERMS, BOTH_TESTS, SHARE, BIAS = 1.8, 0.7, 0.1, 1.2, 0.9, -5.2
-SIMILARITY, EVEN_SIMILARITY = 20, 0.345
+BEST_TERM, SECOND_TERM, OTHER_TERMS = 1.8, 0.7, 0.1
+# A term that weighs less than FOREIGN belongs to another story, which fills the stream.
+FOREIGN_TERMS, FOREIGN = 2, -3
+BOTH_TESTS, SHARE, BIAS = 1.2, 0.9, -5.2
+SIMILARITY, EVEN_SIMILARITY, NEAREST = 20, 0.345, 3
 
 RARE = 0.003  # a share of the posts below which a term's absence from a graph says little
-COINCIDENCE = 0.7  # of the posts that hold a term, this many are put down to chance
-LEADING = 0.05  # the share of the event's posts that a leading term is in
-KEYWORD = 0.2  # and a keyword
+LEADING, KEYWORD = 0.05, 0.2  # the share of the event's posts that such a term is in
 LONG = 4  # letters
-LEAST_SHARE = 0.005  # so that an event that has gone quiet is still heard when it comes back
-MOST_SHARE = 0.8
-NEAREST = 3
+# The event's share of the stream is held between these, so that neither verdict feeds on itself.
+LEAST_SHARE, MOST_SHARE = 0.005, 0.8
 
 
 class Graphed(NamedTuple):
@@ -54,6 +54,7 @@ def by_graphs(posts: Sequence[Seen], memory: Memory) -> Graphed:
         BEST_TERM * table[:, -1]
         + SECOND_TERM * table[:, -2]
         + OTHER_TERMS * table[:, :-2].sum(axis=1)
+        + FOREIGN_TERMS * (table - FOREIGN).clip(max=0).sum(axis=1)
         + BOTH_TESTS * deviations.passed(relevance, ratio, memory.relevance, memory.ratio)
         + SHARE * logit(np.clip(memory.share.mean, LEAST_SHARE, MOST_SHARE))
         + BIAS
@@ -94,11 +95,9 @@ def keywords(memory: Memory) -> list[str]:
 
 def _term_weights(terms: Terms, memory: Memory) -> Numbers:
     """For each term, the logarithm of how much more important it is to the event than otherwise."""
-    event, background = memory.event, memory.background
-    own = event.nodes(terms)
-    beyond_chance = 1 - COINCIDENCE / event.holders[own].clip(1)
-    usual = background.importance[background.nodes(terms)]
-    return np.log((event.importance[own] * beyond_chance + RARE) / (usual + RARE))
+    own = memory.importance[memory.event.nodes(terms)]
+    usual = memory.background.importance[memory.background.nodes(terms)]
+    return np.log((own + RARE) / (usual + RARE))
 
 
 def _lend_to_hashtags(posts: Sequence[Seen], weights: Numbers, memory: Memory) -> None:

@@ -12,10 +12,11 @@ from annotation.words import Tokens
 from learning.interface import Embed
 from monitoring.tracking import posts as seen
 from monitoring.tracking.deviations import Spread
-from monitoring.tracking.graph import TermGraph, Terms
+from monitoring.tracking.graph import Numbers, TermGraph, Terms
 from monitoring.tracking.posts import Seen
 
-SURE = 3  # the least score to learn from, or each near miss would let in the next
+# Only scores beyond these teach. Otherwise each doubtful post would draw the next one after it.
+SURELY_ABOUT, SURELY_NOT = 3, -2
 MOST_SEEDS = 500
 MOST_RESCUED = 100
 EVENT_POSTS = 300
@@ -25,8 +26,9 @@ EVERYDAY = 30  # how many of them the invented chatter counts as
 SHARE_POSTS = 1000
 # A graph is ranked again once this share of its posts is new. The background changes slowly.
 EVENT_SLACK, BACKGROUND_SLACK = 0.08, 0.75
-# The share of the event's graph that one rescued post makes up, and that all of them may.
-RESCUE_WEIGHT, RESCUES_WEIGHT = 0.1, 0.5
+COINCIDENCE = 0.7  # of the posts that hold a term, this many are put down to chance
+# The importance that one rescued post adds to each of its terms, and that all of them share.
+RESCUE_WEIGHT, RESCUES_WEIGHT = 0.06, 0.5
 
 Window = tuple[Seen, ...]
 Item = TypeVar("Item")
@@ -64,10 +66,24 @@ class Memory:
         """The texts that a person said are about the event."""
         return frozenset(post.tokens for post in self.seeds + self.rescued)
 
+    @cached_property
+    def importance(self) -> Numbers:
+        """Of each term of the event's graph.
+
+        A rescued post shares few words with the event, so hardly any rank flows to its terms.
+        """
+        event = self.event
+        ranked = event.importance * (1 - COINCIDENCE / event.holders.clip(1))
+        taught = event.nodes(Terms([post.terms for post in self.rescued]))
+        weight = min(RESCUE_WEIGHT, RESCUES_WEIGHT / max(len(self.rescued), 1))
+        return ranked + weight * np.bincount(taught, minlength=event.size)
+
     def after(self, step: Sequence[Seen]) -> "Memory":
         """With these judged posts in it, and without the oldest."""
         kept = [post for post in step if post.score > 0]
-        new = [post for post in kept if post.score > SURE and post.tokens not in self.vouched]
+        new = [
+            post for post in kept if post.score > SURELY_ABOUT and post.tokens not in self.vouched
+        ]
         relevances = np.array([post.relevance for post in kept])
         memory = replace(
             self.against(step),
@@ -80,7 +96,7 @@ class Memory:
 
     def against(self, step: Sequence[Seen]) -> "Memory":
         """With what these judged posts say of the stream, and nothing new of the event."""
-        others = [post for post in step if post.score <= 0]
+        others = [post for post in step if post.score < SURELY_NOT]
         background, waiting = self.background, (*self.waiting, *(post.terms for post in others))
         if len(waiting) >= BACKGROUND_SLACK * len(self._rejected):
             background, waiting = _background([*self._rejected, *waiting]), ()
@@ -133,10 +149,7 @@ class Memory:
         return self.background.posts[len(seen.everyday()) :]
 
     def _ranked(self) -> "Memory":
-        posts = self.seeds + self.kept
-        if self.rescued:
-            weight = min(RESCUE_WEIGHT, RESCUES_WEIGHT / len(self.rescued))
-            posts += self.rescued * max(round(weight * len(posts)), 2)
+        posts = self.seeds + self.rescued + self.kept
         return replace(self, event=TermGraph([post.terms for post in posts]), unranked=0)
 
     def _centred_on(self, posts: Sequence[Seen]) -> "Memory":

@@ -15,7 +15,7 @@ STEP = 200  # posts between two updates of the memory
 SAMPLE_EVERY = 20  # one post in so many is encoded whatever it says, to follow the background
 OPENING_ROUNDS = 3
 WORTH_ENCODING = 1.0  # the least weight of a post's best term; four in five fall short of it
-VOUCHED = 10.0  # the least score of a repost of a seed or of a rescued post
+CERTAIN = 10.0  # as a score
 
 
 @dataclass
@@ -71,7 +71,8 @@ class Tracker:
         """
         keywords = evidence.keywords(self.memory)
         for post in posts:
-            post.score = float(any(word in term for word in keywords for term in post.terms))
+            keyed = any(word in term for word in keywords for term in post.terms)
+            post.score = CERTAIN if keyed else -CERTAIN
         if self.embed and self.memory.centre:
             seen.encode(posts, self.embed)
         for _ in range(OPENING_ROUNDS):
@@ -89,5 +90,5 @@ class Tracker:
         numbers = zip(posts, scores.tolist(), relevance.tolist(), ratio.tolist(), strict=True)
         for post, score, its_relevance, its_ratio in numbers:
             post.relevance, post.ratio = its_relevance, its_ratio
-            post.score = max(score, VOUCHED) if post.tokens in memory.vouched else score
+            post.score = max(score, CERTAIN) if post.tokens in memory.vouched else score
         return list(posts)
