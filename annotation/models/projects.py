@@ -11,6 +11,7 @@ from annotation.schemes import TREC_IS
 
 # The track runs its words together. Other names are left alone: YouTube is not "You tube".
 _SPACED = {each.name: re.sub(r"\B(?=[A-Z])", " ", each.name).lower() for each in TREC_IS}
+_SPACED |= {"GoodsServices": "goods and services", "NewSubEvent": "new sub-event"}
 
 
 def _between(low: float, high: float) -> list[MinValueValidator | MaxValueValidator]:

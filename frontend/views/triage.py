@@ -129,6 +129,7 @@ def webhook(request: PageRequest, member: Member) -> HttpResponse:
     context = {
         "form": form,
         "webhook": found,
+        "states": feed.STATES,
         "log": log,
         "unsent": any(each.type != Delivery.Type.TEST and _unsent(each) for each in log),
         "allowed": settings.OUTBOUND_HOSTS,

@@ -8,6 +8,7 @@ from annotation import classes, projects, queue, saving
 from annotation.models import Role
 from jobs.problem import Problem
 from monitoring.triage import handling
+from tests import story
 from tests.conftest import join
 from tests.monitoring.triage.desk import arrive, shown
 
@@ -125,6 +126,14 @@ def test_of_people_who_take_one_item_at_once_one_gets_it(urgent, post):
 
     with ThreadPoolExecutor(len(people)) as pool:
         assert list(filter(None, pool.map(take, people))) == [urgent.handlings.get().by]
+
+
+@pytest.mark.parametrize("priorities", [True, False])
+def test_the_page_shows_a_labelled_post_that_no_model_has_read(urgent, first, api, priorities):
+    projects.change(urgent, priorities=priorities)
+    [post] = story.add(urgent, "Need water")
+    saving.save(first, post, classes.named(urgent, ["needs"]), priority="high")
+    assert "Need water" in api(first).get(PAGE).text
 
 
 def test_a_card_stays_text_keeps_corrections_and_says_who_was_first(urgent, first, second, api):
