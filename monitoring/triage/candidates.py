@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
 from annotation import bulk, priorities
-from annotation.models import Post, Project, Wording
+from annotation.models import Label, Post, Project, Wording
 from learning.models import Prediction
 from monitoring.models.triage import Handling
 from monitoring.triage.urgency import Scale
 
-POOL = 500  # from each of the four walks
+POOL = 500  # from each walk
 RECENT = 10_000  # posts
 
 
@@ -31,7 +31,12 @@ def gather(
 ) -> set[int]:
     """Untouched wordings among these posts: the newest, and the most urgent of late and ever."""
     newest = (project.posts if posts is None else posts).order_by("-created_at", "-wording")
-    wanted = Q() if posts is None else Q(pk__in=posts.values("wording"))
+    recent = list(newest.values_list("wording", flat=True)[:RECENT])
+    # With no project named, the database starts from these wordings and not from an index.
+    among_recent = wanted = Q(pk__in=bulk.among(set(recent)))
+    # A filter may have to read every post, so it runs again only if it has more to give.
+    if len(recent) == RECENT:
+        wanted = Q(project=project) & (Q() if posts is None else Q(pk__in=posts.values("wording")))
     of_class = Q(classes__has=class_id) if class_id else Q()
     untouched = ~Exists(Handling.objects.filter(pk=OuterRef("pk")))
 
@@ -44,16 +49,15 @@ def gather(
     if scale.priorities:
         worth_seeing = [name for name, score in priorities.SCORES.items() if score > 0.25]
         actionable = Q(priority__in=worth_seeing) | (Q(priority="") & actionable)
-    labelled = project.labels.filter(actionable, wanted, of_class, untouched)
+    labelled = Label.objects.filter(actionable, wanted, of_class, untouched)
 
     walks: list[QuerySet[Any]] = [
-        newest.values_list("wording", flat=True),
-        # With no project named, the database starts from the recent posts and not from an index.
-        read.filter(pk__in=newest.values("wording")[:RECENT]).values_list("pk", flat=True),
-        read.filter(wanted, project=project).values_list("pk", flat=True),
-        labelled.order_by("-updated_at", "-pk").values_list("pk", flat=True),
+        read.filter(among_recent),
+        read.filter(wanted),
+        labelled.order_by("-updated_at", "-pk"),
     ]
-    return {pk for walk in walks for pk in walk[:POOL]}
+    found = (pk for walk in walks for pk in walk.values_list("pk", flat=True)[:POOL])
+    return {*recent[:POOL], *found}
 
 
 def weighed(scale: Scale, wording_ids: Collection[int]) -> list[Candidate]:

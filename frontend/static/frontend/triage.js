@@ -72,8 +72,10 @@ async function refresh() {
 }
 
 async function round() {
+  const started = Date.now();
   await refresh();
-  setTimeout(round, ROUND);
+  // A slow filter is asked less often, so that open pages never keep the server busy.
+  setTimeout(round, Math.min(Math.max(ROUND, 20 * (Date.now() - started)), AWAY));
 }
 
 /** @param {Element | null} [except] */
