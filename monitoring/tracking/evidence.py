@@ -49,7 +49,7 @@ def by_graphs(posts: Sequence[Seen], memory: Memory) -> Graphed:
     table.sort(axis=1)
 
     relevance = memory.event.relevance(terms)
-    ratio = relevance / (memory.background.relevance(terms) + 1e-5)
+    ratio = relevance / (memory.background.relevance(terms, relevance > 0) + 1e-5)
     score = (
         BEST_TERM * table[:, -1]
         + SECOND_TERM * table[:, -2]

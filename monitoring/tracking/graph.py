@@ -22,6 +22,7 @@ class Terms:
         self.posts = len(posts)
         self.names = list(chain.from_iterable(posts))
         self.owners = np.repeat(np.arange(len(posts)), list(map(len, posts)))
+        self.nodes: dict[TermGraph, Indices] = {}  # in the graphs that have looked them up
 
     @cached_property
     def neighbours(self) -> tuple[Indices, Indices]:
@@ -55,19 +56,24 @@ class TermGraph:
         self._per_weight = self.ranks / degrees.clip(1)
 
     def nodes(self, terms: Terms) -> Indices:
-        found = map(self.numbers.get, terms.names, repeat(self.size - 1))
-        return np.fromiter(found, np.intp, len(terms.names))
+        if self not in terms.nodes:
+            found = map(self.numbers.get, terms.names, repeat(self.size - 1))
+            terms.nodes[self] = np.fromiter(found, np.intp, len(terms.names))
+        return terms.nodes[self]
 
     def share(self, term: str) -> float:
         """Of the posts that have it."""
         return int(self.holders[self.numbers.get(term, -1)]) / max(len(self.posts), 1)
 
-    def relevance(self, terms: Terms) -> Numbers:
-        """Equation 3.2, for each post: the rank that flows along the edges that it shares."""
-        first, second = terms.neighbours
-        if not len(first):
+    def relevance(self, terms: Terms, wanted: NDArray[np.bool_] | None = None) -> Numbers:
+        """Equation 3.2: the rank that flows along the edges of each post, or of the wanted ones."""
+        nodes, (first, second) = self.nodes(terms), terms.neighbours
+        known = nodes < self.size - 1
+        if wanted is not None:
+            known &= wanted[terms.owners]
+        both = known[first] & known[second]
+        if not both.any():
             return np.zeros(terms.posts)
-        nodes = self.nodes(terms)
-        left, right = nodes[first], nodes[second]
+        first, left, right = first[both], nodes[first[both]], nodes[second[both]]
         flows = self.edges[left, right] * (self._per_weight[left] + self._per_weight[right])
-        return np.bincount(terms.owners[first], flows, terms.posts)
+        return np.bincount(terms.owners[first], flows, terms.posts).astype(float)

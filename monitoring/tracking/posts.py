@@ -21,7 +21,7 @@ MOST_CHARACTERS = 1000  # so that the tracker's memory is bounded whatever it is
 class Seen:
     tokens: words.Tokens
     terms: tuple[str, ...]  # in order, each once
-    tags: tuple[str, ...]  # those of the terms that are hashtags
+    tags: tuple[str, ...] = ()  # those of the terms that are hashtags
     vector: bytes = b""  # if the encoder has read it
     sampled: bool = False  # to stand for the background, should it be rejected
     score: float = 0  # the log-odds that it is about the event
@@ -29,10 +29,12 @@ class Seen:
     ratio: float = 0  # of that to its relevance to the background
 
     @classmethod
-    def of(cls, tokens: Sequence[str]) -> "Seen":
+    def of(cls, tokens: words.Tokens) -> "Seen":
         found = dict.fromkeys(chain.from_iterable(map(terms.in_token, tokens)))
+        if "#" not in "".join(tokens):
+            return cls(tokens, tuple(found))
         tags = [term for token in tokens if "#" in token for term in terms.in_token(token)]
-        return cls(tuple(tokens), tuple(found), tuple(tags))
+        return cls(tokens, tuple(found), tuple(tags))
 
     def as_json(self) -> list[Any]:
         vector = b64encode(self.vector).decode()
@@ -41,7 +43,7 @@ class Seen:
     @classmethod
     def from_json(cls, fields: list[Any]) -> "Seen":
         joined, vector, *rest = fields
-        post = cls.of(joined.split())
+        post = cls.of(tuple(joined.split()))
         return cls(post.tokens, post.terms, post.tags, b64decode(vector), *rest)
 
 

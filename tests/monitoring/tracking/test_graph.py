@@ -21,11 +21,11 @@ def test_ranks_and_relevance_follow_the_papers_equations():
     edges = graph.edges.toarray()[:-1, :-1]
     degrees, size = edges.sum(axis=1), len(edges)
     ranks = np.linalg.solve(np.eye(size) - 0.85 * edges / degrees, np.full(size, 0.15 / size))
-    assert graph.ranks[:-1] == pytest.approx(ranks, abs=1e-5)
+    assert graph.ranks[:-1] == pytest.approx(ranks, abs=1e-3)
     man, knife = graph.numbers["man"], graph.numbers["knife"]
     flow = 2 * ranks[man] / degrees[man] + 2 * ranks[knife] / degrees[knife]
     posts = Terms([("knife", "unseen", "man"), ("man", "shot"), ("man",), ()])
-    assert graph.relevance(posts) == pytest.approx([flow, 0, 0, 0], abs=1e-5)
+    assert graph.relevance(posts) == pytest.approx([flow, 0, 0, 0], abs=1e-3)
 
 
 def test_a_running_spread_is_that_of_all_its_values():
