@@ -30,6 +30,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("results", type=Path)
     parser.add_argument("--only", nargs="*", choices=TRIALS, default=list(TRIALS))
+    parser.add_argument("--folds", nargs="+", type=int, default=datasets.FOLDS)
     parser.add_argument("--encoder", default=encoders.DEFAULT)
     parser.add_argument("--jobs", type=int, default=1, help="runs at once")
     options = parser.parse_args()
@@ -44,7 +45,7 @@ def main() -> None:
             (name, Case(options.data, options.encoder, Path(scratch), event, fold, seed))
             for name in options.only
             for event, fold, seed in cases(name)
-            if (name, event, seed) not in done
+            if (name, event, seed) not in done and fold in options.folds
         ]
         for row in pool.imap_unordered(run, jobs):
             with options.results.open("a") as file:

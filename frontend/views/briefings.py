@@ -7,10 +7,9 @@ from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
-from rest_framework.serializers import Serializer
 
 from annotation import access, classes
-from annotation.api.errors import one_line
+from annotation.api.errors import valid
 from annotation.models import Member, PostClass, Project, Role
 from frontend.pages import PageRequest, back, project_page
 from jobs.problem import Problem
@@ -88,14 +87,14 @@ def one(request: PageRequest, member: Member, id: int) -> HttpResponse:
     if request.POST.get("action") == "refresh":
         briefings.refresh(briefing)
     else:
-        briefings.change(briefing, **_valid(serializers.SavingSerializer, request.POST.dict()))
+        briefings.change(briefing, **valid(serializers.SavingSerializer(data=request.POST.dict())))
     return redirect("briefing", member.project.slug, briefing.pk)
 
 
 @require_POST
 @project_page(writes=Role.REVIEWER)
 def save(request: PageRequest, member: Member, id: int) -> HttpResponse:
-    fields = _valid(serializers.SavingSerializer, request.POST.dict())
+    fields = valid(serializers.SavingSerializer(data=request.POST.dict()))
     briefing = briefings.save(_edition(member.project, id), **fields)
     return redirect("briefing", member.project.slug, briefing.pk)
 
@@ -105,7 +104,7 @@ def save(request: PageRequest, member: Member, id: int) -> HttpResponse:
 def mark(request: PageRequest, member: Member) -> HttpResponse:
     project = member.project
     given = request.POST.dict() | {"labels": request.POST.getlist("labels")}
-    fields = _valid(serializers.MarkingSerializer, given)
+    fields = valid(serializers.MarkingSerializer(data=given))
     corrected = classes.named(project, fields.pop("labels"))
     if "correct" in given and not corrected:
         raise Problem("Choose the class that this post should have.")
@@ -144,14 +143,7 @@ def _recipe(
     given["labels"] = [name for name in query.getlist("label") if name]
     if given.get("since"):
         given.pop("hours", None)
-    return recipes.make(project, **_valid(serializers.RecipeSerializer, given))
-
-
-def _valid(serializer: type[Serializer], given: dict[str, Any]) -> dict[str, Any]:
-    checked = serializer(data=given)
-    if not checked.is_valid():
-        raise Problem(one_line(checked.errors))
-    return dict(checked.validated_data)
+    return recipes.make(project, **valid(serializers.RecipeSerializer(data=given)))
 
 
 def _edition(project: Project, pk: int) -> Edition:

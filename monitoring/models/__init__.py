@@ -1,3 +1,3 @@
-from monitoring.models import sources, tracking, triage
+from monitoring.models import ranking, sources, tracking, triage
 
-__all__ = ["sources", "tracking", "triage"]
+__all__ = ["ranking", "sources", "tracking", "triage"]
