@@ -13,6 +13,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("annotation", "0001_initial"),
+        ("learning", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
@@ -90,6 +91,39 @@ class Migration(migrations.Migration):
                     models.BigIntegerField(default=0, help_text="Up to here, all were looked at."),
                 ),
                 ("looked_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Ranker",
+            fields=[
+                (
+                    "project",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="annotation.project",
+                    ),
+                ),
+                (
+                    "revision",
+                    models.IntegerField(
+                        help_text="The project's label revision when it was fitted."
+                    ),
+                ),
+                (
+                    "trees",
+                    models.TextField(blank=True, help_text="Blank while there are too few labels."),
+                ),
+                (
+                    "version",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="learning.modelversion",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
