@@ -21,7 +21,13 @@ SECTIONS = {
         "attention": "Attention",
         "model": "Model",
     },
-    "Manage": {"sources": "Sources", "files": "Files", "team": "Team", "settings": "Settings"},
+    "Manage": {
+        "sources": "Sources",
+        "tracking": "Tracking",
+        "files": "Files",
+        "team": "Team",
+        "settings": "Settings",
+    },
 }
 
 
