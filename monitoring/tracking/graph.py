@@ -11,6 +11,8 @@ from scipy import sparse
 from summarization.summarizers import graphs
 from summarization.summarizers.termgraph import NEIGHBOURS
 
+TOLERANCE = 1e-3  # of the ranks, which reach it in a third of the steps that a millionth takes
+
 Numbers = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
@@ -49,7 +51,7 @@ class TermGraph:
         ends = np.concatenate([left, right]), np.concatenate([right, left])
         self.edges = sparse.csr_array((np.ones(2 * len(left)), ends), (size, size))
         degrees = self.edges.sum(axis=1)
-        self.ranks = graphs.pagerank(self.edges, degrees / max(degrees.sum(), 1))
+        self.ranks = graphs.pagerank(self.edges, degrees / max(degrees.sum(), 1), TOLERANCE)
         self.holders = np.bincount(nodes, minlength=size)
         # Ranks on the scale of the share of the posts that hold a term.
         self.importance = self.ranks * len(nodes) / max(len(posts), 1)

@@ -23,7 +23,7 @@ def incidence(rows: Sequence[Collection[str]]) -> tuple[sparse.csr_array, list[s
 
 
 def pagerank(
-    edges: sparse.csr_array, start: NDArray[np.float64] | None = None
+    edges: sparse.csr_array, start: NDArray[np.float64] | None = None, tolerance: float = 1e-6
 ) -> NDArray[np.float64]:
     """Of a symmetric graph; a node with no edge gets 0. A recent result as `start` saves steps."""
     degrees = edges.sum(axis=1)
@@ -33,7 +33,7 @@ def pagerank(
     for _ in range(100):
         spread = edges @ (ranks / np.where(linked, degrees, 1))
         ranks, before = (1 - DAMPING) * even + DAMPING * spread, ranks
-        if np.abs(ranks - before).sum() < 1e-6:
+        if np.abs(ranks - before).sum() < tolerance:
             break
     return ranks
 
