@@ -39,7 +39,7 @@ def own(project: Project, posts: Sequence[Key], names: Mapping[int, str]) -> lis
 def settled(project: Project, posts: Sequence[Key], names: Mapping[int, str]) -> list[list[Answer]]:
     stored = Label.objects.filter(pk__in=bulk.among({wording_id for _, wording_id, _ in posts}))
     rows = stored.values_list("pk", "classes", "rationale", "priority")
-    labels = {pk: rest for pk, *rest in rows}
+    labels = {row[0]: row[1:] for row in rows}
     summaries: defaultdict[int, list[_Summary]] = defaultdict(list)
     opinions = settling.opinions(project).filter(wording__in=bulk.among(labels))
     for pk, *rest in opinions.values_list("wording", *_Summary._fields).distinct():

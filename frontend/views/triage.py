@@ -119,7 +119,8 @@ def act(request: PageRequest, member: Member) -> HttpResponse:
 def webhook(request: PageRequest, member: Member) -> HttpResponse:
     project = member.project
     found = webhooks.find(project)
-    form = WebhookForm(request.POST or None, initial=found and forms.model_to_dict(found))
+    initial = forms.model_to_dict(found) if found else None
+    form = WebhookForm(request.POST or None, initial=initial)
     if form.is_valid():
         with problems_on(form):
             webhooks.configure(project, **form.cleaned_data)
