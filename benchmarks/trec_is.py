@@ -27,6 +27,10 @@ def part(data: Path, name: str) -> list[datasets.Post]:
     return [post for post in posts if (post["event"] in FIRST_HALF) == (name == "first")]
 
 
+def part_of(event: str, year: str) -> str:
+    return HELD_OUT if year == HELD_OUT else PARTS[event not in FIRST_HALF]
+
+
 def outside(data: Path, name: str) -> list[datasets.Post]:
     return [post for own in PARTS[:2] if own != name for post in part(data, own)]
 

@@ -1,7 +1,7 @@
 """ROUGE-1 of overall briefings against ISSumSet's summaries, beside baselines in the same run."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,13 +10,13 @@ from rouge_score.rouge_scorer import RougeScorer
 
 from benchmarks import datasets
 from benchmarks.briefings import baselines, projects
+from benchmarks.trec_is import CHOSEN_ON, HELD_OUT
 from jobs.runner import silent
 from learning import vectors
 from summarization import pool
 from summarization.summarizers import choosing, methods, names, terms, timeline
 from summarization.summarizers.candidates import Candidate
 
-CHOSEN_ON, HELD_OUT = "2018", "2019a"
 SEEDS = 20
 BASELINES = ("random", "LexRank", "COWTS")
 
@@ -30,6 +30,21 @@ class Event:
     year: str
     posts: list[datasets.Post]
     reference: list[str]
+
+    @property
+    def limit(self) -> int:
+        return sum(map(terms.word_count, self.reference))
+
+    def by_chance(self, posts: Sequence[Candidate]) -> float:
+        draws = (baselines.by_chance(posts, self.limit, seed) for seed in range(SEEDS))
+        return float(np.mean([self.rouge(each) for each in draws]))
+
+    def baselines(self, posts: Sequence[Candidate]) -> dict[str, float]:
+        return {
+            "random": self.by_chance(posts),
+            "LexRank": self.rouge(baselines.lexrank(posts, self.limit)),
+            "COWTS": self.rouge(baselines.cowts(posts, self.limit)),
+        }
 
     def rouge(self, chosen: Sequence[Candidate]) -> float:
         reference, summary = (
@@ -51,7 +66,7 @@ def events(data: Path) -> Iterator[Event]:
 def scores(data: Path, event: Event) -> dict[str, float]:
     project = projects.after_nepal(data)
     stored = projects.unlabelled(project, event.name, event.posts)
-    limit = sum(map(terms.word_count, event.reference))
+    limit = event.limit
     posts, embed = projects.briefable(project, stored), vectors.embedder(project)
     pool.add_pairs(posts, silent)
     known = names.learn(posts)
@@ -61,17 +76,11 @@ def scores(data: Path, event: Event) -> dict[str, float]:
         choice = choosing.choose(own, limit, methods.METHODS[method], known, embed)
         return event.rouge([line.post for line in choice.lines])
 
-    def by_chance(own: Sequence[Candidate]) -> float:
-        draws = (baselines.by_chance(own, limit, seed) for seed in range(SEEDS))
-        return float(np.mean([event.rouge(each) for each in draws]))
-
     steps = timeline.write(everything, limit, project.zone, names.learn(everything))
     return {
-        "random": by_chance(everything),
-        "LexRank": event.rouge(baselines.lexrank(everything, limit)),
-        "COWTS": event.rouge(baselines.cowts(everything, limit)),
+        **event.baselines(everything),
         "Inc, with no model": event.rouge([line.post for s in steps for line in s.choice.lines]),
-        "random, of the model's relevant posts": by_chance(posts),
+        "random, of the model's relevant posts": event.by_chance(posts),
         **{method.title: by(name) for name, method in methods.METHODS.items()},
         "the default, with no rationales": by(
             methods.DEFAULT, [replace(each, rationale=None) for each in posts]
@@ -79,7 +88,7 @@ def scores(data: Path, event: Event) -> dict[str, float]:
     }
 
 
-def main(data: Path) -> None:
+def main(data: Path, scores: Callable[[Path, Event], dict[str, float]] = scores) -> None:
     every, rows = list(events(data)), []
     for event in every:
         rows.append(scores(data, event))
