@@ -57,7 +57,7 @@ def main() -> None:
     client.force_login(accounts.owner())
     columns = []
     for size in SIZES:
-        project = projects.find(f"posts {size}") or _project(data, size)
+        project = projects.find(f"posts {size}") or filled_project(data, size)
         columns.append([_time(client, f"/projects/{project.slug}/{p}") for p in PAGES.values()])
     print(f"| On {connection.vendor} | {' | '.join(f'{size:,} posts' for size in SIZES)} |")
     print("|---|---:|---:|")
@@ -74,7 +74,7 @@ def _time(client: Client, url: str) -> float:
     return median(times[1:])
 
 
-def _project(data: Path, size: int) -> Project:
+def filled_project(data: Path, size: int) -> Project:
     project, pick = projects.create(f"posts {size}", accounts.owner(), OCHA), random.Random(0)
     texts = list(islice(datasets.spliced(data), size // POSTS_PER_TEXT))
     for start in range(0, size, BATCH):
