@@ -16,3 +16,8 @@ def chance_of_any(chances: Iterable[float], multi_label: bool) -> float:
     likeliest speaks for them all.
     """
     return max(chances, default=0) if multi_label else min(sum(chances), 1)
+
+
+def gain(score: float) -> float:
+    """What TREC Incident Streams gives for finding a post: 1, 3, 7 or 15, from low to critical."""
+    return 2 ** (4 * score) - 1

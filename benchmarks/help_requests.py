@@ -76,7 +76,7 @@ def run(data: Path, out: Path, trial: str, fold: int, layers: int) -> dict[str, 
 
     examples = _examples(test, CLASSES)
     readings = model.read([each.tokens for each in examples])
-    scores = track_metrics.evaluate(examples, readings, CLASSES)
+    scores = track_metrics.evaluate(examples, readings, CLASSES, False)
     trees = ranking.fit(_seen(model, valid), [e.classes == (SERVICEABLE,) for e in lessons.valid])
     order = np.argsort(ranking.reordered(trees, _seen(model, test)))[::-1]
     return {

@@ -51,7 +51,7 @@ def measured(data: Path, name: str, with_quick: bool) -> Iterator[tuple[str, dic
     texts = [each.tokens for each in examples]
 
     def scores(readings: Sequence[Reading]) -> dict[str, float]:
-        return asdict(track_metrics.evaluate(examples, readings, classes, events))
+        return asdict(track_metrics.evaluate(examples, readings, classes, True, events))
 
     def seen(posts: Sequence[Post], readings: Sequence[Reading]) -> list[ranking.Seen]:
         pairs = zip(posts, readings, strict=True)

@@ -1,5 +1,5 @@
 from django.contrib.auth.views import LogoutView
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from frontend.views import (
     account,
@@ -26,7 +26,7 @@ from frontend.views import (
 
 # Under /projects/{project}/. A page's own routes share its first segment, which is how the
 # navigation knows where the person is.
-in_project = [
+in_project: list[URLPattern | URLResolver] = [
     path("", home.home, name="home"),
     path("annotate/", annotate.screen, name="annotate"),
     path("jobs/<int:id>/", jobs.progress, name="job"),

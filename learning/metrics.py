@@ -105,7 +105,7 @@ def evaluate(
         attention_token_f1=token_f1(examples, [top_attention(reading) for reading in readings]),
         comprehensiveness=comprehensiveness,
         sufficiency=sufficiency,
-        triage=track_metrics.evaluate(examples, readings, classes, events),
+        triage=track_metrics.evaluate(examples, readings, classes, multi_label, events),
     )
 
 

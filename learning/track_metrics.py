@@ -35,6 +35,7 @@ def evaluate(
     examples: Sequence[Example],
     readings: Sequence[Reading],
     classes: Sequence[ClassInfo],
+    multi_label: bool,
     events: Sequence[str] = (),
 ) -> TriageScores | None:
     """None for a scheme with neither priorities nor actionable classes.
@@ -56,11 +57,13 @@ def evaluate(
         if known[row] or not any(known):
             by_event[event].append(row)
     if any(known):
-        gains = np.array([gain(example.priority or 0) for example in examples])
+        gains = np.array([priorities.gain(example.priority or 0) for example in examples])
         scores = np.array([reading.priority or 0 for reading in readings])
     else:
         gains = truth[:, actionable].any(axis=1).astype(float)
-        scores = np.array([reading.scores[actionable].max() for reading in readings])
+        scores = np.array(
+            [priorities.chance_of_any(r.scores[actionable].tolist(), multi_label) for r in readings]
+        )
     ranked = [sorted(rows, key=lambda row: -scores[row]) for rows in by_event.values()]
 
     errors = _priority_errors([pair for pair, has in zip(judged, known, strict=True) if has])
@@ -79,11 +82,6 @@ def evaluate(
         alert_worth=_mean([float(np.mean(group)) for group in (urgent, other) if group]),
         high_priority_alert_worth=_mean(urgent),
     )
-
-
-def gain(priority: float) -> float:
-    """1 for a low priority, and up to 15 for a critical one."""
-    return 2 ** (4 * priority) - 1
 
 
 def ndcg(ranked_gains: ArrayLike, depth: int) -> float:

@@ -71,6 +71,7 @@ JOBS = {
     "score": ("bulk", "learning.scoring.run"),
     "assess": ("bulk", "learning.assessment.run"),
     "track": ("bulk", "monitoring.tracking.service.run"),
+    "rank": ("bulk", "monitoring.triage.reranking.run"),
     "adopt": ("train", "learning.portable.run"),
     "train": ("train", "learning.training.run"),
     "brief": ("brief", "summarization.briefings.run"),
@@ -94,6 +95,7 @@ JOB_EVENTS = {
 JOB_SCHEDULES = [
     "monitoring.sources.turns.request_due",
     "monitoring.triage.delivering.request_due",
+    "monitoring.triage.reranking.request_due",
     "summarization.briefings.request_due",
 ]
 

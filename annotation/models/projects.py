@@ -42,6 +42,9 @@ class Project(models.Model):
         validators=_between(0.05, 1),
         help_text="From this urgency on, a post is critical: triage marks it and announces it.",
     )
+    learned_order = models.BooleanField(
+        default=False, help_text="Reorder the triage feed by LambdaMART, which also sees metadata."
+    )
     suggestions = models.BooleanField(default=True, help_text="Show the model's answer.")
     held_out_share = models.FloatField(
         default=0.15,

@@ -31,6 +31,7 @@ JOB_TITLES = {
     "adopt": "Importing a model",
     "arrivals": "Reading new posts",
     "alert": "Announcing alerts",
+    "rank": "Learning the feed’s order",
     "track": "Preparing to track the event",
 }
 

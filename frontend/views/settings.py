@@ -51,7 +51,12 @@ class SettingsForm(forms.Form):
         max_value=1,
         step_size=0.01,
         help_text="Triage marks these as alerts, and the webhook announces them. A person’s “high” "
-        "is 0.75. A model seldom comes near 1: lower it if urgent posts raise no alert.",
+        "is 0.75, and “critical” is 1. Raise it for fewer alerts.",
+    )
+    learned_order = forms.BooleanField(
+        label="Also order the feed by authors’ followers, links and the like",
+        required=False,
+        help_text="A second model, LambdaMART, learns this from 50 or more validation posts.",
     )
     suggestions = forms.BooleanField(
         label="Show the model’s answer as a suggestion",

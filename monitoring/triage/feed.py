@@ -10,7 +10,7 @@ from django.utils import timezone
 from annotation import classes, search
 from annotation.models import Member, Post, Project
 from monitoring.models.triage import Handling
-from monitoring.triage import candidates, items, urgency
+from monitoring.triage import candidates, items, reranking, urgency
 from monitoring.triage.candidates import Candidate
 from monitoring.triage.items import Item
 
@@ -62,7 +62,8 @@ def page(member: Member, wanted: Filter, number: int = 1) -> Page:
             for each in candidates.weighed(scale, gathered - withheld)
             if each.urgency >= least and (class_id is None or class_id in each.classes)
         ]
-        ids = [each.wording_id for each in ranked(found, now)[start : end + 1]]
+        in_order = ranked(reranking.reordered(project, scale, found), now)
+        ids = [each.wording_id for each in in_order[start : end + 1]]
     else:
         handled = _handled(member, wanted, class_id).exclude(pk__in=withheld)
         ids = list(handled.values_list("pk", flat=True)[start : end + 1])

@@ -43,10 +43,9 @@ class Scale:
 
 
 def worth(urgency: float, hours_old: float) -> float:
-    """The gain that TREC-IS gives a priority (1, 3, 7, 15 from low to critical), halved with age.
+    """The gain of that urgency, halved with age.
 
     It is a logarithm, so that the posts of an event long past still differ. As every post fades
     at the same rate, the order of two posts never changes while a person reads them.
     """
-    gain = 2 ** (4 * urgency) - 1
-    return math.log2(max(gain, 1e-9)) - hours_old / HALF_LIFE
+    return math.log2(max(priorities.gain(urgency), 1e-9)) - hours_old / HALF_LIFE

@@ -17,7 +17,7 @@ def scored(*posts, classes=CLASSES, events=()):
         Reading(np.eye(3)[list(given)].sum(axis=0), given, priority=score)
         for _, _, given, score in posts
     ]
-    return track_metrics.evaluate(examples, readings, classes, events)
+    return track_metrics.evaluate(examples, readings, classes, True, events)
 
 
 def test_f1_counts_every_class_and_then_the_actionable_ones():
