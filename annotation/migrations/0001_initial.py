@@ -92,6 +92,13 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "learned_order",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Reorder the triage feed by LambdaMART, which also sees metadata.",
+                    ),
+                ),
+                (
                     "suggestions",
                     models.BooleanField(default=True, help_text="Show the model's answer."),
                 ),
