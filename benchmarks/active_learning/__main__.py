@@ -15,10 +15,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from benchmarks import datasets
-from benchmarks.active_learning.trials import BASELINE_LABELS, TRIALS, Case
+from benchmarks.active_learning.trials import BASELINE_LABELS, TRIALS, Case, run
 from learning import encoders
 
 Row = dict[str, Any]
@@ -59,13 +58,6 @@ def cases(name: str) -> Iterator[tuple[str, int, int]]:
         for fold in datasets.FOLDS if TRIALS[name].events == datasets.EVENTS else [0]:
             for event in TRIALS[name].events:
                 yield event, fold, repeat * len(datasets.FOLDS) + fold
-
-
-def run(job: tuple[str, Case]) -> Row:
-    name, case = job
-    with threadpool_limits(1, user_api="blas"):
-        figures = TRIALS[name].run(case)
-    return {"trial": name, "event": case.event, "seed": case.seed, "figures": figures}
 
 
 def read(results: Path) -> list[Row]:

@@ -7,6 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from annotation import schemes
 from benchmarks import datasets
@@ -140,6 +141,13 @@ TRIALS = {
     "at random": Trial("rationales", partial(rationales, budget=Budget(count=200), scattered=True)),
     "planted": Trial("mistakes", planted_mistakes),
 }
+
+
+def run(job: tuple[str, Case]) -> dict[str, object]:
+    name, case = job
+    with threadpool_limits(1, user_api="blas"):
+        figures = TRIALS[name].run(case)
+    return {"trial": name, "event": case.event, "seed": case.seed, "figures": figures}
 
 
 @cache
