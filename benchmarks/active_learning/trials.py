@@ -75,7 +75,7 @@ def rare_classes_at_random(case: Case) -> Figures:
     return _until_five([data.train[row] for row in order], len(data.classes))
 
 
-def rationales(case: Case, budget: Budget, scattered: bool = False) -> Figures:
+def rationales(case: Case, budget: Budget) -> Figures:
     """FAC-BERT from 600 labels that the queue chose, with 200 rationales and no `valid` posts."""
     split = case.split
     # The reference has rationales for irrelevant posts too, so no class is exempt here.
@@ -83,14 +83,6 @@ def rationales(case: Case, budget: Budget, scattered: bool = False) -> Figures:
     replay = Replay(data, case.embed, Setup(budget=budget, seed=case.seed, batch=10))
     replay.label_until(600)
     asked = replay.planner.data
-    if scattered:
-        whole = {each.tokens: each for each in reversed(data.train)}
-        lucky = np.random.default_rng(case.seed).permutation(600) < replay.rationales
-        train = [
-            replace(each, rationale=whole[each.tokens].rationale if has else None)
-            for each, has in zip(asked.train, lucky, strict=True)
-        ]
-        asked = replace(asked, train=train)
     with tempfile.TemporaryDirectory() as folder:
         settings = neural.Settings(encoder=case.encoder, seed=case.seed)
         neural.train("fac-bert", asked, settings, Path(folder), silent)
@@ -138,7 +130,6 @@ TRIALS = {
     "random order": Trial("rare", rare_classes_at_random, 200, [IDAI]),
     "a count": Trial("rationales", partial(rationales, budget=Budget(count=200))),
     "a share": Trial("rationales", partial(rationales, budget=Budget(1 / 3))),
-    "at random": Trial("rationales", partial(rationales, budget=Budget(count=200), scattered=True)),
     "planted": Trial("mistakes", planted_mistakes),
 }
 

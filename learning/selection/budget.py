@@ -1,14 +1,18 @@
-"""Spends the rationale budget: a count at once, and a share on the worthiest posts.
+"""Spends the rationale budget: a share on the worthiest of the queue's posts, a count on others.
 
-The queue's first posts are its most typical, and teach a tagger more than its later ones.
+The queue's posts are the puzzling ones, and a tagger that learns only from those marks ordinary
+posts worse. A share leaves enough of both kinds. A count is scarce, so it goes to random posts.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
 _MOST_SAVED = 3
+_DRAWN_SHARE = 0.5
 
 
 @dataclass(frozen=True)
@@ -21,14 +25,27 @@ class Budget:
     used: int = 0
 
 
-def spend(budget: Budget, worths: NDArray) -> list[bool]:
+def spend_share(budget: Budget, worths: NDArray) -> list[bool]:
     """Which posts of a shortlist to ask. Wherever an annotator stops, the budget holds."""
-    if budget.count is not None:
-        return [budget.used + ahead < budget.count for ahead in range(len(worths))]
     bar = np.quantile(worths, 1 - budget.share)
     asked, used = [], budget.used
     for ahead, worth in enumerate(worths, 1):
         saved = budget.share * (budget.labels + ahead) - used
         asked.append(bool(saved >= 1 and (worth >= bar or saved >= _MOST_SAVED)))
         used += asked[-1]
+    return asked
+
+
+def spend_count(
+    left: int, chosen: Sequence[int], sample: int, random: np.random.Generator
+) -> dict[int, bool]:
+    """The shortlist with rows drawn from the first `sample` mixed in, which are the ones to ask."""
+    share = max(_DRAWN_SHARE, left / max(sample, 1))  # a small pool must still use it up
+    ranked, drawn = iter(chosen), iter(random.permutation(sample).tolist())
+    asked: dict[int, bool] = {}
+    for _ in chosen:
+        wanted = left > 0 and random.random() < share
+        offers = chain(drawn, ranked) if wanted else chain(ranked, drawn)
+        asked[next(row for row in offers if row not in asked)] = wanted
+        left -= wanted
     return asked

@@ -14,7 +14,7 @@ from learning.quick import examples
 from learning.quick.model import centred
 from learning.quick.training import one_thread
 from learning.selection import scouting
-from learning.selection.budget import Budget, spend
+from learning.selection.budget import Budget, spend_count, spend_share
 from learning.selection.strategies import Pool, Rows, Strategy
 from learning.selection.working_set import WorkingSet
 
@@ -23,6 +23,7 @@ SHORTLIST = 60
 MOST_LABELS = 2000
 _SCREENED = 24
 _TYPICAL_PER_CLASS = 2
+_DRAWN = "Picked at random, as ordinary posts teach it best which words to mark."
 
 
 @dataclass(frozen=True)
@@ -102,14 +103,19 @@ class Planner:
         reasons = _ranked(pool, strategy, counts)
         rows = list(reasons)
         self.working.promising = {keys[row]: texts[row] for row in rows}
-        # A rationale is worth most on a post like many others that no rationale is near yet.
-        explained = pool.labelled[[each.rationale is not None for each in labelled]]
-        not_exempt = pool.scores[rows] @ [info.needs_rationale for info in data.classes]
-        asked = spend(budget, scouting.coverage(pool, rows, explained) * not_exempt.clip(max=1))
-        guesses = self._guesses([texts[row] for row in rows], pool.scores[rows])
+        if budget.count is None:
+            # A rationale is worth most on a post like many others that no rationale is near yet.
+            explained = pool.labelled[[each.rationale is not None for each in labelled]]
+            not_exempt = pool.scores[rows] @ [info.needs_rationale for info in data.classes]
+            worths = scouting.coverage(pool, rows, explained) * not_exempt.clip(max=1)
+            asked = dict(zip(rows, spend_share(budget, worths), strict=True))
+        else:
+            left = budget.count - budget.used
+            asked = spend_count(left, rows, len(self.working.sample), self.random)
+        guesses = self._guesses([texts[row] for row in asked], pool.scores[list(asked)])
         return [
-            Pick(keys[row], reasons[row], wanted, guess)
-            for row, wanted, guess in zip(rows, asked, guesses, strict=True)
+            Pick(keys[row], reasons.get(row, _DRAWN), wanted, guess)
+            for (row, wanted), guess in zip(asked.items(), guesses, strict=True)
         ]
 
     def guesses(self, texts: Mapping[int, Tokens], adviser: Adviser | None) -> dict[int, Guess]:
