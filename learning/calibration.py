@@ -15,7 +15,7 @@ _TEMPERATURE_DOUBT = 10
 _THRESHOLD_DOUBT = 10
 _OFFSET_DOUBT = 1
 # How much more a missed class matters than a false one. Scores also sag as an event moves on.
-_RECALL = 1.6
+_RECALL = 1.8
 _LOWEST_THRESHOLD = 0.02
 
 

@@ -33,7 +33,7 @@ from learning.urgency import Urgency
 FEATURES = 1 << 18
 # In the network's logits: an SVM's margin, and a ridge's output.
 _SVM_STRENGTH, _RIDGE_STRENGTH = 3.0, 16.0
-_HEAD_BESIDE_RIDGE = 0.25
+_HEAD_BESIDE_RIDGE = 0.1
 
 
 class Glance(NamedTuple):
@@ -130,8 +130,10 @@ def _svm(features: sparse.csr_array, truth: NDArray[np.bool_]) -> Floats:
 def _ridge(features: ridge.Features, data: Dataset) -> ridge.Head:
     priors, weights = examples.priors(data.classes)
     truth = indicators([each.classes for each in (*priors, *data.train)], len(data.classes))
-    weights += [against_rest.label_weight(len(data.train))] * len(data.train)
-    return against_rest.solve(features, truth, np.array(weights), data.classes)
+    # The more labels the vectors were tuned on, the more they flatter those very labels.
+    each = against_rest.label_weight(len(data.train))
+    weighed = np.r_[np.array(weights) / each, np.full(len(data.train), each)]
+    return against_rest.solve(features, truth, weighed, data.classes)
 
 
 def _bags(glances: Sequence[Glance]) -> sparse.csr_matrix:

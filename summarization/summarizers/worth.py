@@ -10,7 +10,7 @@ CATCH_ALL_WEIGHT = 0.5
 FEWEST_TERMS = 3
 BY_TRUTH = {"verified": 2.0, "rumour": 0.5}
 UNFIT = 0.5  # what is left of the weight of a post that jokes, is garbled, or only points to a page
-URGENCY_POWER = 2
+URGENCY_POWER = 1.5
 PER_DOUBLING, MOST_DOUBLINGS = 0.25, 3
 
 _JOKING = re.compile(
