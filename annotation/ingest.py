@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import orjson
+import regex
 from django.db import connection, transaction
 from django.db.models import F
 
@@ -19,8 +20,9 @@ OTHER_TEXT = (
     "These ids were already there with a slightly different text. The stored text stays, and no "
     "rationale is put on it."
 )
-OTHER_POST = "These ids were taken by quite different posts. Both are kept: the new id is longer."
+OTHER_POST = "These ids were taken by other posts. Both are kept: the new id is longer."
 
+_END_LETTERS = regex.compile(r"^\p{L}(?=\p{L}{2})|(?<=\p{L}{2})\p{L}$")
 _DESCRIBING = ("created_at", "author", "repost_of_author", "language")
 _DETAILS = (*_DESCRIBING, "split", "metadata")
 _POST = ("external_id", "text", *_DETAILS, "wording_id", "project_id", "source_id")
@@ -95,7 +97,7 @@ def _told_apart(
     """
     kept, renamed = [], []
     for record in records:
-        if (post := known.get(record.id)) and not _same_post(post.text, record.text):
+        if (post := known.get(record.id)) and not _same_post(post.text, record):
             report.note(OTHER_POST, f"id {record.id}")
             record = replace(record, id=lengthened(record))
             renamed.append(record.id)
@@ -103,12 +105,26 @@ def _told_apart(
     return kept, renamed
 
 
-def _same_post(one: str, other: str) -> bool:
-    """Whether one could be the other retyped or cut short: most of its words are in it."""
-    if one == other:
+def _same_post(stored: str, record: Record) -> bool:
+    """Whether one text is the other, cut short or with something put before or after it.
+
+    Sharing most of their words is not enough: two pleas for rescue may differ in one of them.
+    It is for a post that comes with a label, which may have been retyped, if its numbers agree.
+    """
+    if stored == record.text:
         return True
-    fewer, more = sorted((set(text_index.terms(text)) for text in (one, other)), key=len)
-    return 2 * len(fewer & more) > len(fewer) or not more
+    texts = (" ".join(text_index.terms(text)) for text in (stored, record.text))
+    shorter, longer = sorted(texts, key=len)
+    if not shorter:
+        return not longer
+    own = set(shorter.split())
+    missing = own.difference(longer.split())
+    if record.answers and 2 * len(missing) < len(own) and all(map(str.isalpha, missing)):
+        return True
+    # Copies often lose their very first or last letter.
+    core = _END_LETTERS.sub("", shorter)
+    before, after = (r"\b" * (not end.isalpha()) for end in (core[0], core[-1]))
+    return bool(regex.search(before + regex.escape(core) + after, longer))
 
 
 def _wordings(

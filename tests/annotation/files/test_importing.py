@@ -220,3 +220,19 @@ def test_undoing_keeps_the_posts_that_people_worked_on(bring, exported, project,
         2,
         (2, 2, 1),
     )
+
+
+@pytest.mark.parametrize(
+    ("other", "added"),
+    [
+        ("Family trapped on the roof at 48 Luna Ave, ward 12", 1),
+        ("Family NOT trapped on the roof at 12 Rizal St, ward 12", 1),
+        ("Family trapped on the roof at 12 Rizal St, ward 13", 1),
+        ("Family trapped on the roof at 12 Rizal St, ward 1", 1),
+        ("RT @ana: Family trapped on the roof at 12 Riz…", 0),
+        ("amily trapped on the roof at 12 Rizal St, ward 12 https://t.co/a", 0),
+    ],
+)
+def test_a_known_id_is_the_same_post_only_if_its_text_is_cut_or_added_to(bring, other, added):
+    bring([{"id": "101", "text": "Family trapped on the roof at 12 Rizal St, ward 12"}])
+    assert bring([{"id": "101", "text": other}]).report["added"] == added
