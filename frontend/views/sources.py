@@ -1,3 +1,5 @@
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -9,12 +11,13 @@ from django.urls import path, reverse
 from django.views.decorators.http import require_POST
 
 from annotation.api.team import site
-from annotation.models import Member, Role
+from annotation.models import Member, Project, Role
 from annotation.reading.options import DAY_FIRST, MONTH_FIRST, Options
 from frontend.pages import PageRequest, problems_on, project_page
 from frontend.views import home
 from jobs.problem import Problem
 from monitoring.models.sources import Source
+from monitoring.models.tracking import Tracking
 from monitoring.sources import service
 from monitoring.sources.haul import MOST_POSTS
 
@@ -60,7 +63,9 @@ class BlueskyForm(ServiceForm):
 class FeedForm(ServiceForm):
     purpose = "Follow a news site or an agency’s alerts. An entry’s title and summary are a post."
     example = "news.example.org"
-    address = forms.CharField(label="The feed’s address", help_text="It starts with https://.")
+    address = forms.CharField(
+        label="The feed’s address", help_text="Such as https://news.example.org/rss."
+    )
 
 
 def _date_order() -> forms.ChoiceField:
@@ -93,9 +98,11 @@ FORMS: dict[str, type[SourceForm]] = {
     Source.Kind.FOLDER: FolderForm,
     Source.Kind.REPLAY: ReplayForm,
 }
-ACTIONS = {
+ACTIONS: dict[str, tuple[Callable[[Source], None], str]] = {
     "pause": (service.pause, "Paused. It will go on where it stopped."),
     "resume": (service.resume, "It goes on where it stopped."),
+    "sift": (partial(service.sift, sifted=True), "Tracking now judges its posts."),
+    "keep-all": (partial(service.sift, sifted=False), "All its posts are kept from now on."),
     "remove": (service.remove, "The source is removed. Its posts stay."),
 }
 
@@ -112,7 +119,7 @@ def overview(request: PageRequest, member: Member) -> HttpResponse:
             messages.success(request, "The source is added. Its first posts take a few seconds.")
             return redirect("sources", project.slug)
     shown = {
-        "sources": list(project.sources.all()),
+        **_listed(project),
         "kinds": Source.Kind.choices,
         "kind": kind,
         "form": form,
@@ -126,7 +133,7 @@ def overview(request: PageRequest, member: Member) -> HttpResponse:
 @project_page(reads=Role.MANAGER)
 def listing(request: PageRequest, member: Member) -> HttpResponse:
     """The sources alone, which the page polls."""
-    return render(request, "frontend/sources_list.html", {"sources": member.project.sources.all()})
+    return render(request, "frontend/sources_list.html", _listed(member.project))
 
 
 @require_POST
@@ -139,6 +146,11 @@ def act(request: PageRequest, member: Member, id: int) -> HttpResponse:
     action(source)
     messages.success(request, done)
     return redirect("sources", member.project.slug)
+
+
+def _listed(project: Project) -> dict[str, Any]:
+    tracks = Tracking.objects.filter(project=project).exists()
+    return {"sources": list(project.sources.all()), "tracks": tracks}
 
 
 routes = [

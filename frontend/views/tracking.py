@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -52,6 +53,8 @@ class SeedsForm(forms.Form):
             texts += seeds.from_posts(self.project, given["words"], given["labelled"])
         if given["file"]:
             texts += seeds.from_upload(given["file"])
+        if given["pasted"].startswith(('{"', "[{")):  # a file's contents
+            return texts + seeds.from_upload(SimpleUploadedFile("pasted", given["pasted"].encode()))
         return texts + given["pasted"].splitlines()
 
 

@@ -39,6 +39,7 @@ class Source(models.Model):
     token = models.TextField(blank=True, help_text="For a server that asks for one. Never shown.")
     speed = models.FloatField(default=1, help_text="Of a replay. 60 plays an hour in a minute.")
     options = models.JSONField(default=dict, help_text="How its files are read.")
+    sifted = models.BooleanField(default=False, help_text="Its posts pass through tracking.")
 
     cursor = models.JSONField(default=dict, help_text="How far it has been read.")
     step = models.BigIntegerField(default=0, help_text="Grows with every move of the cursor.")
@@ -47,6 +48,7 @@ class Source(models.Model):
     due_at = models.DateTimeField(null=True, help_text="When it is read next.")
     read_at = models.DateTimeField(null=True, help_text="When it last answered.")
     posted_at = models.DateTimeField(null=True, help_text="When it last brought a post.")
+    refused_at = models.DateTimeField(null=True, help_text="When it last left something out.")
     behind = models.CharField(max_length=100, blank=True, help_text="What it has yet to read.")
     progress = models.FloatField(null=True, help_text="Of a replay, from 0 to 1.")
     failures = models.PositiveIntegerField(default=0, help_text="In a row.")

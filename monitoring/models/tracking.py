@@ -7,7 +7,7 @@ from annotation.models import Project
 
 
 class Tracking(models.Model):
-    """A project that has one keeps only the live posts that are about its event."""
+    """A project that has one keeps, of its sifted sources, only the posts about its event."""
 
     project = models.OneToOneField(
         Project, models.CASCADE, primary_key=True, related_name="tracking"

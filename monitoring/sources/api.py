@@ -34,7 +34,8 @@ class SourceSerializer(serializers.ModelSerializer):
     class Meta:
         model = Source
         fields = [
-            *["id", "kind", "name", "address", "terms", "speed", "state", "paused", "error"],
+            *["id", "kind", "name", "address", "terms", "speed", "state", "paused", "sifted"],
+            "error",
             *["notices", "behind", "progress", "read_at", "posted_at", "due_at", *_COUNTS],
         ]
 
@@ -51,10 +52,14 @@ class NewSourceSerializer(ImportOptionsSerializer):
     token = serializers.CharField(default="", allow_blank=True, help_text="For Mastodon.")
     file = serializers.FileField(default=None, help_text="For a replay, in a multipart request.")
     speed = serializers.FloatField(default=1, help_text="60 plays an hour in a minute.")
+    sifted = serializers.BooleanField(
+        default=None, allow_null=True, help_text="By tracking. Default: all kinds but a folder."
+    )
 
 
-class PauseSerializer(serializers.Serializer):
-    paused = serializers.BooleanField()
+class SwitchesSerializer(serializers.Serializer):
+    paused = serializers.BooleanField(default=None, allow_null=True)
+    sifted = serializers.BooleanField(default=None, allow_null=True, help_text="By tracking.")
 
 
 class BatchSerializer(serializers.Serializer):
@@ -69,9 +74,12 @@ class BatchSerializer(serializers.Serializer):
         max_length=MOST_POSTS,
         help_text="The ids of posts that were deleted where they came from.",
     )
+    sift = serializers.BooleanField(
+        default=False, help_text="Keep only those that tracking finds to be about the event."
+    )
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        if not self.initial_data.keys() & self.fields.keys():
+        if not self.initial_data.keys() & {"posts", "delete"}:
             raise serializers.ValidationError('Send {"posts": [...]}.')
         return attrs
 
@@ -118,11 +126,14 @@ class OneSource(ProjectView):
         """A source's state and counts."""
         return Response(SourceSerializer(self.source(id)).data)
 
-    @extend_schema(request=PauseSerializer)
+    @extend_schema(request=SwitchesSerializer)
     def patch(self, request: Request, project: str, id: int) -> Response:
-        """Pause a source, or resume it where it stopped."""
-        source = self.source(id)
-        (service.pause if self.body(PauseSerializer)["paused"] else service.resume)(source)
+        """Pause a source or resume it where it stopped, or say whether tracking sifts it."""
+        source, asked = self.source(id), self.body(SwitchesSerializer)
+        if asked["paused"] is not None:
+            (service.pause if asked["paused"] else service.resume)(source)
+        if asked["sifted"] is not None:
+            service.sift(source, asked["sifted"])
         return Response(SourceSerializer(source).data)
 
     def delete(self, request: Request, project: str, id: int) -> Response:
@@ -147,7 +158,7 @@ class Batches(ProjectView):
             cause = f"A batch may have {batches.MOST_BYTES >> 20} MB. Nothing was stored: split it."
             return Response({"detail": cause}, status=413)
         batch = self.body(BatchSerializer)
-        receipt = batches.receive(self.project, batch["posts"], batch["delete"])
+        receipt = batches.receive(self.project, batch["posts"], batch["delete"], batch["sift"])
         return Response(ReceiptSerializer(receipt).data)
 
 

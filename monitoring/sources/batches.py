@@ -18,13 +18,17 @@ from monitoring.sources.haul import Haul
 MOST_BYTES = 2 << 20
 
 
-def receive(project: Project, posts: Sequence[Any], deletions: Sequence[str]) -> dict[str, Any]:
+def receive(
+    project: Project, posts: Sequence[Any], deletions: Sequence[str], sift: bool = False
+) -> dict[str, Any]:
     """Stores the posts that can be, and says of each other one why not."""
     source, _ = project.sources.get_or_create(
         key=Source.Kind.API, defaults={"kind": Source.Kind.API, "name": "Batches"}
     )
-    haul, report = Haul({}, deletions=list(deletions)), Report()
-    ids, check, refusals = Ids(), labels.Check(project), []
+    source.sifted = sift  # each batch says
+    haul = Haul({}, deletions=list(deletions))
+    report = haul.report
+    ids, check, refusals = Ids(), labels.Check(project, report.note), []
     for index, fields in enumerate(posts):
         try:
             haul.posts.append(check(_record(project, fields, ids, report, f"post {index}")))
@@ -32,7 +36,7 @@ def receive(project: Project, posts: Sequence[Any], deletions: Sequence[str]) ->
             refusals.append({"index": index, "cause": intake.shown(str(problem))})
             haul.refuse(f"A post in a batch was refused. {problem}")
     try:
-        counts = intake.take(source, haul, report)
+        counts = intake.take(source, haul)
     except intake.Overtaken:
         raise Problem(
             "Batches are paused in this project, and nothing was stored. A manager can resume "

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from annotation.reading.columns import NAMES
 from annotation.reading.options import Options
 from annotation.reading.reader import Reader
 from annotation.reading.report import Report
@@ -12,8 +13,12 @@ from monitoring.models.sources import Source
 from monitoring.sources.haul import Haul
 
 
-def reader(source: Source, path: Path, name: str) -> Reader:
+def reader(source: Source, path: Path, name: str, bare: bool = False) -> Reader:
+    """A `bare` one takes only what says which post it is: its id, its text and its author."""
     options = Options(**source.options)
+    if bare:
+        left_out = dict.fromkeys(NAMES.keys() - {"id", "text", "author"}, "")
+        options = replace(options, columns=options.columns | left_out)
     zone = options.time_zone or source.project.time_zone
     return Reader(path, replace(options, time_zone=zone, skip_refused=True), name)
 

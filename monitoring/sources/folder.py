@@ -118,29 +118,42 @@ def _read_file(source: Source, path: Path, stamp: list[int], seen: Seen) -> Iter
                 shutil.copyfileobj(original, target)
                 if _stamp(os.fstat(original.fileno())) != stamp:
                     return
-            with files.reader(
-                source, copy, os.fsencode(path.name).decode(errors="replace")
-            ) as reader:
-                [content] = recall(source, [digest("content", reader.digest)]).values()
-                if not content.pk:
-                    report = reader.check().report
-                    yield from _hauls(source, reader, seen)
-                    files.note_refusals(done, reader.name, report, seen.state.get("refused", 0))
-                    seen.state["refused"] = report.refused
-                    done.seen.append(content)
+            name = os.fsencode(path.name).decode(errors="replace")
+            try:
+                yield from _read_copy(source, copy, name, seen, done)
+            except Problem as problem:
+                # A plea for help must not be lost to a doubtful date or an odd priority.
+                try:
+                    yield from _read_copy(source, copy, name, seen, done, bare=True)
+                except Problem:
+                    raise problem from None
+                done.notices.append(
+                    f"{name} is stored without its times, labels and priorities. {problem}"
+                )
     except Problem as problem:
-        done.notices.append(
-            str(problem) if path.name in str(problem) else f"{path.name}: {problem}"
-        )
+        done.refuse(str(problem) if path.name in str(problem) else f"{path.name}: {problem}")
     except OSError as error:
         # It may be locked by whoever is writing it, which changes nothing that could be seen.
         if seen.state.get("unreadable") != stamp:
             seen.state["unreadable"] = stamp
-            done.notices.append(f"Can't read {path.name}: {error.strerror}.")
+            done.refuse(f"Can't read {path.name}: {error.strerror}.")
             yield done
         return
     seen.state["stamp"] = stamp
     yield done
+
+
+def _read_copy(
+    source: Source, copy: Path, name: str, seen: Seen, done: Haul, bare: bool = False
+) -> Iterator[Haul]:
+    with files.reader(source, copy, name, bare) as reader:
+        [content] = recall(source, [digest("content", reader.digest)]).values()
+        if not content.pk:
+            report = reader.check().report
+            yield from _hauls(source, reader, seen)
+            files.note_refusals(done, reader.name, report, seen.state.get("refused", 0))
+            seen.state["refused"] = report.refused
+            done.seen.append(content)
 
 
 def _hauls(source: Source, reader: Reader, seen: Seen) -> Iterator[Haul]:
@@ -158,10 +171,6 @@ def _hauls(source: Source, reader: Reader, seen: Seen) -> Iterator[Haul]:
     while some := list(islice(records, MOST_POSTS)):
         taken += len(some)
         seen.state |= {"taken": taken, "trail": follow(some)}
-        haul, check = Haul({}, seen=[seen]), labels.Check(source.project)
-        for record in some:
-            try:
-                haul.posts.append(check(record))
-            except Problem as problem:
-                haul.refuse(f"{reader.name}, post {record.id}: {problem}")
+        haul = Haul({}, seen=[seen])
+        haul.posts += map(labels.Check(source.project, haul.report.note), some)
         yield haul

@@ -10,7 +10,6 @@ from django.utils import timezone
 
 from annotation import bulk, deleting, ingest
 from annotation.models import Project
-from annotation.reading.report import Report
 from jobs import service as jobs
 from monitoring.models.sources import Seen, Source
 from monitoring.sources.haul import Haul
@@ -36,9 +35,9 @@ class Counts:
     annotations_lost: int = 0
 
 
-def take(source: Source, haul: Haul, report: Report | None = None) -> Counts:
+def take(source: Source, haul: Haul) -> Counts:
     """Store a haul. Call it outside any transaction, as tracking may take a second."""
-    project, report = source.project, report or Report()
+    project, report = source.project, haul.report
     gone = set(haul.deletions)
     # Of a post's texts in one haul, the last edit stands.
     edits = {each.id: each for each in haul.edits if each.id not in gone}
@@ -50,7 +49,9 @@ def take(source: Source, haul: Haul, report: Report | None = None) -> Counts:
     offered = posts + [each for id, each in edits.items() if id not in stored]
     if edits:
         tracking.forget(project, edits.keys())
-    with tracking.sifting(project, offered) if offered else transaction.atomic() as kept:
+    sifted = source.sifted and bool(offered)
+    with tracking.sifting(project, offered) if sifted else transaction.atomic() as chosen:
+        kept = (chosen or []) if sifted else offered
         edited = deleting.replace_posts(project, [edits[id] for id in stored])
         if kept:
             ingest.store(project, kept, report=report)
@@ -59,7 +60,7 @@ def take(source: Source, haul: Haul, report: Report | None = None) -> Counts:
         deleted = deleting.delete_posts(project, _stored(project, gone).values())
         counts = Counts(
             added=report.added,
-            set_aside=len(offered) - len(kept or ()),
+            set_aside=len(offered) - len(kept),
             refused=haul.refused,
             edited=edited.posts,
             deleted=deleted.posts,
@@ -84,7 +85,8 @@ def _stored(project: Project, ids: Iterable[str]) -> dict[str, int]:
 def _move_on(source: Source, haul: Haul, counts: Counts) -> None:
     now, polled = timezone.now(), source.kind != Source.Kind.API
     due_at = now + timedelta(seconds=min(haul.wait, LONGEST_WAIT))
-    notices = list(haul.notices)
+    noted = haul.report.as_json()["notes"]
+    notices = haul.notices + [f"{note['message']} See {note['examples'][0]}." for note in noted]
     if lost := counts.annotations_lost:
         notices.append(
             f"{lost:,} annotation{'s' * (lost > 1)} went with posts that were deleted or rewritten."
@@ -101,6 +103,7 @@ def _move_on(source: Source, haul: Haul, counts: Counts) -> None:
         "error": "",
     }
     state |= {"posted_at": now} if counts.added else {}
+    state |= {"refused_at": now} if counts.refused else {}
     state |= {"notices": (newest + source.notices)[:NOTICES_KEPT]} if newest else {}
     sums = {name: F(name) + more for name, more in asdict(counts).items() if more}
     row = Source.objects.filter(pk=source.pk, paused=False)
@@ -117,4 +120,4 @@ def _move_on(source: Source, haul: Haul, counts: Counts) -> None:
         unique_fields=["source", "key"],
         update_fields=["state", "check_at"],
     )
-    source.refresh_from_db(fields=["step", *state])
+    source.refresh_from_db(fields=["step", "sifted", *state])

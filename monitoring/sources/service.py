@@ -33,9 +33,11 @@ def add(
     speed: float = 1,
     file: File | None = None,
     options: Options | None = None,
+    sifted: bool | None = None,
 ) -> Source:
     """Nothing is called yet: a worker takes the first turn. Each term may be several, by commas."""
     source = Source(project=project, kind=kind)
+    source.sifted = KINDS[kind].sifted if sifted is None else sifted
     settings = {
         "address": address.strip(),
         "terms": _tidied(terms),
@@ -60,7 +62,9 @@ def add(
         with transaction.atomic():
             source.save()
     except IntegrityError:
-        raise Problem(f"{project} already has this source. Resume it, or remove it.") from None
+        raise Problem(
+            f"{project} already has this source. Resume it, or remove it and add it anew."
+        ) from None
     if file is not None and "file" in KINDS[kind].takes:
         _keep(source, file)
     source.due_at = timezone.now()  # only now, as a turn needs the file
@@ -73,6 +77,11 @@ def named(project: Project, number: int) -> Source:
     if source := project.sources.filter(pk=number).first():
         return source
     raise Problem(f"{project} has no source {number}. `tocsin source list` shows them.")
+
+
+def sift(source: Source, sifted: bool) -> None:
+    source.sifted = sifted
+    source.save(update_fields=["sifted"])
 
 
 def pause(source: Source) -> None:

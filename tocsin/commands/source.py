@@ -32,6 +32,12 @@ def command() -> None:
 @click.option(
     "--token", default="", envvar="MASTODON_TOKEN", show_envvar=True, help="For Mastodon."
 )
+@click.option(
+    "--sift/--keep-all",
+    "sifted",
+    default=None,
+    help="Whether tracking judges its posts. Default: for all kinds but a folder.",
+)
 @reading_options
 def add(
     project: Project,
@@ -40,6 +46,7 @@ def add(
     terms: tuple[str, ...],
     speed: float,
     token: str,
+    sifted: bool | None,
     options: Options,
 ) -> None:
     """Add a source, and print its number.
@@ -53,7 +60,8 @@ def add(
             file = File(stack.enter_context(Path(address).open("rb")))
         elif kind == Source.Kind.FOLDER:
             address = str(Path(address).absolute())
-        click.echo(service.add(project, kind, address, terms, token, speed, file, options).pk)
+        added = service.add(project, kind, address, terms, token, speed, file, options, sifted)
+        click.echo(added.pk)
 
 
 @command.command("list")

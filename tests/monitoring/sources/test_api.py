@@ -3,6 +3,10 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from monitoring.sources import labels
+from monitoring.tracking import service as tracking
+from tests import story
+
 API = "/api/projects/flood/"
 
 
@@ -28,7 +32,6 @@ def test_each_bad_post_is_named_and_the_good_ones_are_stored(send, texts):
         "no `text`": {"message": "Hello"},
         "not a date": {"text": "a", "created_at": "soon"},
         "either of two days": {"text": "b", "created_at": "01/02/2026"},
-        "several classes": {"text": "c", "labels": ["damage", "needs"]},
         "NUL": {"text": "d\0"},
     }
     receipt = send(posts=[*bad.values(), {"text": "Good", "label": "needs"}]).json()
@@ -84,3 +87,16 @@ def test_a_replay_is_uploaded_with_how_to_read_it(project, api, manager, turn, t
 def test_only_managers_send_batches_or_see_sources(api, first):
     assert api(first).post(f"{API}batches/", {"posts": []}).status_code == 403
     assert api(first).get(f"{API}sources/").status_code == 403
+
+
+def test_labels_that_do_not_fit_change_nothing_and_cost_no_post(project, send, texts):
+    posts = [{"text": "a", "label": "SMS"}, {"text": "b", "labels": ["damage", "needs"]}]
+    notes = send(posts=posts).json()["notes"]
+    assert [each["message"] for each in notes] == [labels.UNKNOWN, labels.SEVERAL]
+    assert (texts(), project.classes.count(), project.labels.count()) == (["a", "b"], 3, 0)
+
+
+def test_a_batch_is_sifted_only_when_it_asks(project, send):
+    tracking.start(project, [each.text for each in story.records(50)], use_encoder=False)
+    assert send(posts=[{"text": "My father cannot breathe"}]).json()["added"] == 1
+    assert send(posts=[{"text": "Soup recipes, ranked"}], sift=True).json()["set_aside"] == 1

@@ -7,6 +7,8 @@ import pytest
 from annotation.reading.reader import Reader
 from jobs.problem import Problem
 from monitoring.sources import folder, intake, service
+from monitoring.tracking import service as tracking
+from tests import story
 
 
 class Clock:
@@ -129,3 +131,28 @@ def test_a_folder_that_is_gone_or_no_longer_allowed_says_so(inbox, later, settin
     assert "Can't read the folder" in later().error
     settings.SOURCE_FOLDERS = []
     assert "may not watch" in later().error
+
+
+@pytest.mark.parametrize("column", [("time", "08/07/2012 07:33"), ("priority", "urgent")])
+def test_a_column_that_makes_no_sense_costs_no_post(inbox, later, texts, column):
+    (inbox / "a.csv").write_text("message,{}\nTrapped on a roof,{}\n".format(*column))
+    source = later()
+    assert texts() == ["Trapped on a roof"]
+    assert "a.csv is stored without" in source.notices[0]["message"]
+
+
+def test_sheets_that_each_number_their_rows_lose_no_plea_and_say_so(inbox, later, texts):
+    pleas = [f"Family trapped on the roof at {street}" for street in ("12 Rizal St", "4 Luna St")]
+    for shift, plea in enumerate(pleas):
+        (inbox / f"{shift}.csv").write_text(f"id,message\n101,{plea}\n")
+        source = later()
+    assert texts() == pleas
+    assert "id 101" in source.notices[0]["message"]
+
+
+def test_tracking_judges_a_folder_only_when_told_to(project, inbox, later, texts, api, manager):
+    tracking.start(project, [each.text for each in story.records(50)], use_encoder=False)
+    (inbox / "a.txt").write_text("My father cannot breathe\n")
+    api(manager).patch(f"/api/projects/flood/sources/{later().pk}/", {"sifted": True})
+    (inbox / "b.txt").write_text("Soup recipes, ranked\n")
+    assert (later().set_aside, texts()) == (1, ["My father cannot breathe"])

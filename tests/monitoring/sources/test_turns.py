@@ -105,6 +105,7 @@ def test_a_host_that_the_operator_has_withdrawn_is_no_longer_called(
 
 def test_new_posts_pass_through_tracking_but_an_author_s_edit_always_stands(project, source, texts):
     tracking.start(project, [each.text for each in story.records(50)], use_encoder=False)
+    source.sifted = True
     flood, lunch = story.records(1, labelled=False)[0], Record("b", "Soup recipes, ranked")
     counts = intake.take(source, Haul({}, posts=[flood, lunch]))
     assert (texts(), counts.added, counts.set_aside) == ([flood.text], 1, 1)
