@@ -15,9 +15,14 @@ Around = Callable[[int, str], str]
 
 
 def heat_levels(weights: Sequence[float]) -> list[int]:
-    """Each weight against the post's greatest, from 0 to `HEAT_LEVELS`."""
-    greatest = max(weights, default=0) or 1
-    return [round(HEAT_LEVELS * weight / greatest) for weight in weights]
+    """From 0 for the post's least weight to `HEAT_LEVELS` for its greatest.
+
+    Against the greatest alone, nearly even attention would darken every word.
+    """
+    least, greatest = min(weights, default=0), max(weights, default=0)
+    if least == greatest:
+        return [HEAT_LEVELS * (len(weights) == 1)] * len(weights)
+    return [round(HEAT_LEVELS * (weight - least) / (greatest - least)) for weight in weights]
 
 
 def drawn(

@@ -142,7 +142,7 @@ def _details(reading: Reading, entry: Entry) -> Iterator[str]:
     yield ", ".join(filter(None, [entry.source, f"post {post_id}"]))
     yield _counted(entry.line.reposts, "repost")
     if entry.classes:
-        by = "confirmed by a person" if entry.confirmed else "by the model"
+        by = "classed by a person" if entry.confirmed else "classed by the model"
         yield f"{', '.join(each.title for each in entry.classes)} ({by})"
     for measure, values in entry.history_by_measure:
         yield "Earlier: " + ", ".join(

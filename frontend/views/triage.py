@@ -24,12 +24,13 @@ from jobs.problem import Problem
 from learning import serving
 from monitoring import hosts
 from monitoring.models.triage import Delivery
-from monitoring.triage import api, feed, handling, webhooks
+from monitoring.triage import api, feed, handling, troubles, webhooks
 from monitoring.triage.items import Item
 from monitoring.triage.serializers import FeedQuerySerializer, TriageActionSerializer, asked
 
 LEAST = {"alert": "Alerts only", "high": "High and up", "medium": "Medium and up", "low": "All"}
 LATELY_HANDLED = 200
+LIKELY = 0.5
 LIVE = timedelta(days=1)  # while the newest post is this young, ages count from the real time
 
 
@@ -84,7 +85,8 @@ def listing(request: PageRequest, member: Member) -> HttpResponse:
         "wanted": wanted,
         "filtered": wanted != feed.Filter(wanted.state),
         "lately": others[:LATELY_HANDLED],
-        "version": serving.live_version(project),
+        "version": (version := serving.live_version(project)),
+        "troubles": list(troubles.of(project, has_model=version is not None)),
     }
     part = "_list" if "X-List" in request.headers else ""
     return render(request, f"frontend/triage{part}.html", context)
@@ -179,7 +181,11 @@ def _shared(member: Member) -> dict[str, Any]:
 def _card(member: Member, item: Item, event_now: datetime) -> Card:
     theirs = item.handling is None or handling.may_undo(member, item.handling)
     may_act = theirs and member.may(Role.ANNOTATOR)
-    return Card(item, _age(item.post.created_at, event_now), may_act, item.classes, item.priority)
+    # The model names a class on slight evidence, so as not to miss it. One key must not teach that.
+    scores = item.prediction.scores if item.prediction else {}
+    likely = [pk for pk in item.classes[1:] if scores.get(str(pk), 0) >= LIKELY]
+    ticked = (*item.classes[:1], *likely)
+    return Card(item, _age(item.post.created_at, event_now), may_act, ticked, item.priority)
 
 
 def _age(posted_at: datetime | None, event_now: datetime) -> str:

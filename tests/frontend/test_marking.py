@@ -6,6 +6,7 @@ import re
 import pytest
 from django.utils.html import strip_tags
 
+from frontend import marking
 from frontend.marking import drawn
 
 
@@ -40,3 +41,8 @@ def test_heat_is_relative_to_the_hottest_word_and_skips_what_models_do_not_read(
     page = drawn("@ana the bridge fell", weights=[0.01, 0.66, 0.33])
     heat = re.findall(r'class="heat-(\d)"[^>]*>(\w+)', page)
     assert heat == [("0", "the"), ("6", "bridge"), ("3", "fell")]
+
+
+def test_nearly_even_attention_does_not_darken_every_word():
+    assert marking.heat_levels([0.24, 0.24, 0.24, 0.28]) == [0, 0, 0, marking.HEAT_LEVELS]
+    assert marking.heat_levels([0.5, 0.5]) == [0, 0]

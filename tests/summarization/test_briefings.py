@@ -309,3 +309,13 @@ def test_sub_events_have_a_trend_and_each_text_is_parsed_once(post, brief, monke
     monkeypatch.delattr(parser, "pairs")
     runs = brief(method="scc").entries[0].runs
     assert [run.text for run in runs if run.sub_event] == ["bridge", "collapsed"]
+
+
+def test_of_two_posts_the_more_urgent_gets_the_room(project, post, brief, first):
+    damage = classes.named(project, ["damage"])
+    for text, priority in ((BRIDGE, "low"), (SCHOOL, "critical")):
+        saving.save(first, post(text, None), damage, priority=priority)
+    assert texts(brief(words=8)) == [SCHOOL]
+    saving.save(first, project.posts.get(text=BRIDGE), damage, priority="critical")
+    saving.save(first, project.posts.get(text=SCHOOL), damage, priority="low")
+    assert texts(brief(words=8)) == [BRIDGE]

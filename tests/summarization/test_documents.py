@@ -53,7 +53,7 @@ def test_every_line_says_when_how_often_from_where_and_who_classed_it(post, brie
     post("Roads &amp; bridges are\r\n\r\nwashed away https://example.org/a.", marked="washed away")
     page = as_html(brief())
     assert "Roads &amp; bridges are <strong>washed away</strong>" in page
-    assert "1 Mar 2026, 00:00 · post b0 · 0 reposts · Damage (confirmed by a person)" in page
+    assert "1 Mar 2026, 00:00 · post b0 · 0 reposts · Damage (classed by a person)" in page
     assert '<a href="https://example.org/a">' in page
 
 

@@ -19,7 +19,7 @@ FIGURES = {
     "attention_token_f1": "Token-F1 of the top attention",
     "comprehensiveness": "Comprehensiveness",
     "sufficiency": "Sufficiency",
-    "f1_all": "F1, all classes",
+    "f1_all": "F1, with absent classes as 0",
     "f1_actionable": "F1, actionable classes",
     "weighted_f1": "Weighted F1",
     "ndcg_at_10": "nDCG@10",

@@ -64,5 +64,6 @@ document.addEventListener("htmx:afterOnLoad", () => unreachable?.remove());
 
 document.addEventListener("htmx:responseError", (event) => {
   const { status } = /** @type {CustomEvent} */ (event).detail.xhr;
-  tell(status === 403 ? "Your role does not allow that." : `That failed (error ${status}). Reload the page and try again.`);
+  const cause = { 403: "Your role does not allow that.", 404: "That is no longer there: it has been deleted. Reload the page." };
+  tell(Reflect.get(cause, status) ?? `That failed (error ${status}). Reload the page and try again.`);
 });

@@ -12,6 +12,12 @@ const feed = () => /** @type {HTMLElement} */ (document.getElementById("feed"));
 /** @param {Element} list */
 const cardsOf = (list) => [...list.querySelectorAll("article")];
 
+/** It is not on the page, or has become an alert since it was drawn. @param {Element} card */
+function isNews(card) {
+  const drawn = document.getElementById(card.id);
+  return !drawn || (card.matches(".alert") && !drawn.matches(".alert"));
+}
+
 let activeAt = Date.now();
 let asked = 0;
 /** Ticks or a priority were changed, and not yet sent. @type {Set<string>} */
@@ -56,8 +62,10 @@ async function refresh() {
   const list = await latest();
   if (!list) return;
   const shown = cardsOf(feed());
-  const busy = edited.size > 0 || scrollY > 0 || feed().matches(":hover, :focus-within");
-  if (!shown.length || (!busy && !document.hidden && Date.now() - activeAt > AWAY)) return show(list);
+  if (!shown.length || (!edited.size && !document.hidden && Date.now() - activeAt > AWAY)) return show(list);
+
+  const troubles = list.querySelector("#troubles");
+  if (troubles) feed().querySelector("#troubles")?.replaceWith(troubles);
 
   const others = list.querySelector("template")?.content;
   for (const card of shown.filter(({ classList }) => classList.contains("open"))) {
@@ -67,7 +75,7 @@ async function refresh() {
       else each?.removeAttribute("data-others");
     }
   }
-  const unseen = cardsOf(list).filter(({ id }) => !document.getElementById(id));
+  const unseen = cardsOf(list).filter(isNews);
   announce(unseen.length, unseen.filter(({ classList }) => classList.contains("alert")).length);
 }
 
@@ -126,7 +134,7 @@ if (news) {
   news.addEventListener("click", async () => {
     const list = await latest();
     if (!list) return;
-    const [unseen] = cardsOf(list).filter(({ id }) => !document.getElementById(id));
+    const [unseen] = cardsOf(list).filter(isNews);
     show(list);
     unseen?.focus();
   });

@@ -6,6 +6,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from annotation import classes, projects, queue, saving
+from monitoring.models.triage import Webhook
 from monitoring.triage import candidates, feed, handling
 from tests import story
 from tests.monitoring.triage.desk import arrive, shown
@@ -126,3 +127,25 @@ def test_more_items_take_no_more_queries(urgent, manager, api, path, monkeypatch
         counts.append(len(queries))
     assert counts[0] == counts[1]
     assert [client.get(f"{API}?page={n}").json()["has_more"] for n in (1, 2)] == [True, False]
+
+
+def test_the_page_says_what_keeps_urgent_posts_from_it(urgent, manager, api, monkeypatch):
+    def said():
+        return " ".join(api(manager).get("/projects/flood/triage/").context["troubles"])
+
+    arrive(urgent, "Roof gone", 0.9)
+    assert said().startswith("No worker is running")
+    monkeypatch.setattr("jobs.service.unserved_queues", list)
+    assert said() == ""
+    story.add(urgent, "Children trapped")
+    urgent.sources.create(kind="feed", name="Agency", error="HTTP 500")
+    Webhook.objects.create(project=urgent, url="https://example.org", enabled=False)
+    assert all(each in said() for each in ("read 1 of", "Agency is failing", "webhook is paused"))
+
+
+def test_only_the_likely_classes_are_ticked_for_teaching(urgent, manager, api):
+    post = arrive(urgent, "Roof gone", 0.9)
+    needs, damage = (urgent.classes.get(name=name).pk for name in ("needs", "damage"))
+    urgent.predictions.filter(pk=post.wording_id).update(classes=(needs, damage))
+    [card] = api(manager).get("/projects/flood/triage/").context["cards"]
+    assert card.ticked == (needs,)
