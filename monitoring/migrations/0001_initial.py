@@ -179,6 +179,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("options", models.JSONField(default=dict, help_text="How its files are read.")),
+                (
+                    "sifted",
+                    models.BooleanField(
+                        default=False, help_text="Its posts pass through tracking."
+                    ),
+                ),
                 ("cursor", models.JSONField(default=dict, help_text="How far it has been read.")),
                 (
                     "step",
@@ -193,6 +199,10 @@ class Migration(migrations.Migration):
                 (
                     "posted_at",
                     models.DateTimeField(help_text="When it last brought a post.", null=True),
+                ),
+                (
+                    "refused_at",
+                    models.DateTimeField(help_text="When it last left something out.", null=True),
                 ),
                 (
                     "behind",
