@@ -77,6 +77,8 @@ def listing(request: PageRequest, member: Member) -> HttpResponse:
         first += feed.page(member, replace(wanted, state="taken", mine=True)).items
     shown = {item.post.pk: item for item in [*first, *page.items]}
     others = project.handlings.exclude(by=member.user).select_related("by").order_by("-at")
+    version = serving.live_version(project)
+    context["troubles"] = list(troubles.of(project, has_model=version is not None))
     context |= {
         "cards": [_card(member, item, page.now) for item in shown.values()],
         "page": page,
@@ -85,8 +87,7 @@ def listing(request: PageRequest, member: Member) -> HttpResponse:
         "wanted": wanted,
         "filtered": wanted != feed.Filter(wanted.state),
         "lately": others[:LATELY_HANDLED],
-        "version": (version := serving.live_version(project)),
-        "troubles": list(troubles.of(project, has_model=version is not None)),
+        "version": version,
     }
     part = "_list" if "X-List" in request.headers else ""
     return render(request, f"frontend/triage{part}.html", context)

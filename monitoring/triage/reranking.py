@@ -64,7 +64,7 @@ def _seen(ranker: Ranker, scale: Scale, wording_ids: Collection[int]) -> dict[in
     """Those of the wordings that the ranker's model has read."""
     firsts = [each.first for each in reposts.groups(ranker.project, wording_ids).values()]
     rows = Post.objects.filter(pk__in=bulk.among(firsts)).values_list("wording", "text", "metadata")
-    posts = {pk: rest for pk, *rest in rows}
+    posts = {pk: (text, metadata) for pk, text, metadata in rows}
     read = Prediction.objects.filter(pk__in=bulk.among(posts), version=ranker.version)
     return {
         pk: ranking.Seen(
