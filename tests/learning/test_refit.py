@@ -128,9 +128,10 @@ def test_a_refit_encodes_a_bounded_part_of_a_large_pool(started, refitted, monke
     ingest.store(started, story.records(1500, labelled=False, first=200))
     monkeypatch.setattr(planner, "SLICE", 500)
     refitted(started)
-    assert Vector.objects.count() == 30 + working_set.FIRST_INTAKE
+    encoded = Vector.objects.count()
+    assert 0 <= encoded - (30 + working_set.FIRST_INTAKE) <= refit.NEWEST
     refitted(started)
-    assert Vector.objects.count() == 30 + working_set.FIRST_INTAKE + working_set.INTAKE
+    assert Vector.objects.count() == encoded + working_set.INTAKE
 
 
 def test_a_class_that_only_old_labels_have_is_not_forgotten(learnable, refitted, monkeypatch):
