@@ -1,6 +1,7 @@
 from uuid import uuid4
 
 from django.db import models
+from django.db.models.functions import Now
 from django.utils import timezone
 
 from annotation.models import Project
@@ -47,6 +48,7 @@ class RejectedPost(models.Model):
     score = models.FloatField(help_text="The log-odds that it was about the event.")
     folded_text = models.TextField(help_text="In lower case, to be searched.")
     fields = models.JSONField(help_text="The whole record.")
+    arrived_at = models.DateTimeField(db_default=Now())
 
     class Meta:
         constraints = [

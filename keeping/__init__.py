@@ -1,0 +1,1 @@
+"""Keeping and deleting data: backups, upgrades, deletion for good, and retention."""
