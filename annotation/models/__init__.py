@@ -1,6 +1,6 @@
 from annotation.models.accounts import ApiToken, Invitation, SignInLink
 from annotation.models.opinions import Annotation, Flag, Label, QueueItem
-from annotation.models.posts import Import, Post, Split, Wording
+from annotation.models.posts import Import, Post, Split, Tombstone, Wording
 from annotation.models.projects import Member, PostClass, Project, Role, Tally
 
 __all__ = [
@@ -19,5 +19,6 @@ __all__ = [
     "SignInLink",
     "Split",
     "Tally",
+    "Tombstone",
     "Wording",
 ]

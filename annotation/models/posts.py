@@ -1,5 +1,6 @@
 from django.contrib.auth.models import User
 from django.db import models
+from django.db.models.functions import Now
 from django.utils import timezone
 
 from annotation.models.projects import Project
@@ -84,6 +85,7 @@ class Post(models.Model):
     text = models.TextField(help_text="Exactly as it came.")
     wording = models.ForeignKey(Wording, models.CASCADE, related_name="posts")
     created_at = models.DateTimeField(null=True, help_text="When it was posted, if known.")
+    arrived_at = models.DateTimeField(db_default=Now(), help_text="Retention counts from here.")
     author = models.TextField(blank=True)
     repost_of_author = models.TextField(blank=True)
     language = models.TextField(blank=True)
@@ -102,3 +104,16 @@ class Post(models.Model):
 
     def __str__(self) -> str:
         return self.external_id
+
+
+class Tombstone(models.Model):
+    """Keeps a deleted post from being stored again. It holds neither its id nor its text."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="tombstones", db_index=False)
+    digest = models.BigIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "digest"], name="buried_once")]
+
+    def __str__(self) -> str:
+        return f"tombstone {self.pk}"

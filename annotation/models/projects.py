@@ -77,6 +77,13 @@ class Project(models.Model):
         default=50,
         help_text="Retrain after this many new labels, or a fifth more if that is more. 0: never.",
     )
+    retention_days = models.PositiveIntegerField(
+        null=True,
+        blank=True,
+        validators=_between(1, 36_500),
+        help_text="Posts are deleted for good this many days after they arrived. Null: never.",
+    )
+    deleting = models.BooleanField(default=False, editable=False, help_text="Out of all reach.")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
