@@ -1,5 +1,6 @@
 import django.core.validators
 import django.db.models.deletion
+import django.db.models.functions.datetime
 import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
@@ -177,6 +178,24 @@ class Migration(migrations.Migration):
                         help_text="Retrain after this many new labels, or a fifth more if that is more. 0: never.",
                     ),
                 ),
+                (
+                    "retention_days",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        help_text="Posts are deleted for good this many days after they arrived. Null: never.",
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(36500),
+                        ],
+                    ),
+                ),
+                (
+                    "deleting",
+                    models.BooleanField(
+                        default=False, editable=False, help_text="Out of all reach."
+                    ),
+                ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
             options={
@@ -294,6 +313,13 @@ class Migration(migrations.Migration):
                 (
                     "created_at",
                     models.DateTimeField(help_text="When it was posted, if known.", null=True),
+                ),
+                (
+                    "arrived_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(),
+                        help_text="Retention counts from here.",
+                    ),
                 ),
                 ("author", models.TextField(blank=True)),
                 ("repost_of_author", models.TextField(blank=True)),
@@ -774,6 +800,27 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Tombstone",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("digest", models.BigIntegerField()),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tombstones",
+                        to="annotation.project",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Label",
             fields=[
                 (
@@ -904,6 +951,10 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(
                 fields=("wording", "holder"), name="one_slot_per_person"
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="tombstone",
+            constraint=models.UniqueConstraint(fields=("project", "digest"), name="buried_once"),
         ),
         migrations.AddIndex(
             model_name="label",

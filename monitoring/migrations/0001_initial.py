@@ -1,6 +1,7 @@
 import uuid
 
 import django.db.models.deletion
+import django.db.models.functions.datetime
 import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
@@ -467,6 +468,10 @@ class Migration(migrations.Migration):
                 ("score", models.FloatField(help_text="The log-odds that it was about the event.")),
                 ("folded_text", models.TextField(help_text="In lower case, to be searched.")),
                 ("fields", models.JSONField(help_text="The whole record.")),
+                (
+                    "arrived_at",
+                    models.DateTimeField(db_default=django.db.models.functions.datetime.Now()),
+                ),
                 (
                     "project",
                     models.ForeignKey(
