@@ -38,7 +38,7 @@ def test_a_priority_is_given_by_key_and_the_feed_is_worked_without_moving(
     press(page, "j", "t")
     expect(cards.first).to_contain_text("Taken by first")
     expect(cards.first).to_be_focused()
-    page.wait_for_function("!document.querySelector('.htmx-settling')")
+    page.wait_for_function("() => !document.querySelector('.htmx-settling')")
     press(page, "d", "Enter")
     expect(cards.first).to_contain_text("Dismissed by first: not urgent")
     page.get_by_role("button", name="Show 1 more, with 1 alert").click()
