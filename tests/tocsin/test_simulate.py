@@ -40,9 +40,9 @@ def test_it_compares_strategies_over_seeds_in_a_table_and_a_picture(simulate, tm
 
 
 def test_a_fine_tuned_model_is_scored_on_its_rationales_too(simulate):
-    result = simulate("--labels", 20, "--model", "fac-bert", "--rationales", 4, "--json")
+    result = simulate("--labels", 40, "--model", "fac-bert", "--rationales", 8, "--json")
     (point,) = orjson.loads(result.stdout)["curve"]
-    assert point["rationales"] == 4
+    assert point["rationales"] == 8
     assert 0.3 < point["token_f1"] <= 1
 
 
