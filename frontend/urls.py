@@ -13,6 +13,7 @@ from frontend.views import (
     join,
     mistakes,
     model,
+    oidc,
     posts,
     projects,
     review,
@@ -87,6 +88,7 @@ urlpatterns = [
     path("sign-in/", sign_in.by_password, name="sign-in"),
     path("sign-in/<str:secret>/", sign_in.by_link, name="sign-in-link"),
     path("join/<str:secret>/", join.join, name="join"),
+    path("oidc/", include(oidc.routes)),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("projects/<str:project>/", include(in_project)),
 ]

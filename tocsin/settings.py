@@ -8,6 +8,10 @@ import dj_database_url
 import platformdirs
 from filelock import FileLock
 
+from tocsin.logs import LOGGING  # noqa: F401
+from tocsin.security import *  # noqa: F403
+from tocsin.security import PUBLIC_HOST
+
 
 def _listed(variable: str) -> list[str]:
     return [item.strip() for item in os.environ.get(variable, "").split(",") if item.strip()]
@@ -27,9 +31,7 @@ HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 DEBUG = os.environ.get("TOCSIN_DEBUG") == "1"
 SECRET_KEY = os.environ.get("TOCSIN_SECRET_KEY") or _kept_secret(HOME / "secret-key")
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *_listed("TOCSIN_HOSTS")]
-# The address that other people reach this server at, for the links that they are given.
-PUBLIC_URL = os.environ.get("TOCSIN_URL", "").rstrip("/")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", PUBLIC_HOST, *_listed("TOCSIN_HOSTS")]
 # Encoders that projects may use besides the ones Tocsin ships with: hub names or local folders.
 ENCODERS = _listed("TOCSIN_ENCODERS")
 # The hosts that sources and webhooks may call, and the folders that sources may watch.
@@ -120,7 +122,9 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "csp.middleware.CSPMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "tocsin.metrics.timed",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -128,6 +132,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "tocsin.screening.without_nul",
 ]
 TEMPLATES = [
     {
@@ -187,13 +192,4 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
-}
-
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": os.environ.get("TOCSIN_LOG", "WARNING").upper()},
-    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
 }

@@ -2,10 +2,12 @@ from django.urls import URLPattern, URLResolver, include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
 from annotation.api.projects import Projects
+from tocsin import health, metrics
 
 IN_PROJECT = "projects/<str:project>/"
+docs = SpectacularSwaggerSplitView.as_view(url_name="api:schema", template_name="frontend/api.html")
 api: list[URLPattern | URLResolver] = [
-    path("", SpectacularSwaggerSplitView.as_view(url_name="api:schema"), name="docs"),
+    path("", docs, name="docs"),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("projects/", Projects.as_view(), name="projects"),
     path(IN_PROJECT, include("annotation.api.urls")),
@@ -13,4 +15,10 @@ api: list[URLPattern | URLResolver] = [
     path(IN_PROJECT, include("summarization.urls")),
     path(IN_PROJECT, include("monitoring.urls")),
 ]
-urlpatterns = [path("api/", include((api, "api"))), path("", include("frontend.urls"))]
+urlpatterns = [
+    path("api/", include((api, "api"))),
+    path("health", health.alive),
+    path("ready", health.ready),
+    path("metrics", metrics.exposed),
+    path("", include("frontend.urls")),
+]

@@ -1,4 +1,4 @@
-from annotation.models.accounts import ApiToken, Invitation, SignInLink
+from annotation.models.accounts import ApiToken, Attempts, Identity, Invitation, SignInLink
 from annotation.models.opinions import Annotation, Flag, Label, QueueItem
 from annotation.models.posts import Import, Post, Split, Tombstone, Wording
 from annotation.models.projects import Member, PostClass, Project, Role, Tally
@@ -6,7 +6,9 @@ from annotation.models.projects import Member, PostClass, Project, Role, Tally
 __all__ = [
     "Annotation",
     "ApiToken",
+    "Attempts",
     "Flag",
+    "Identity",
     "Import",
     "Invitation",
     "Label",

@@ -40,3 +40,31 @@ class ApiToken(Secret):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Identity(models.Model):
+    """The account at an OpenID Connect provider that signs a user in."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="identities")
+    issuer = models.CharField(max_length=500)
+    subject = models.CharField(max_length=255, help_text="The provider's id for the account.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["issuer", "subject"], name="identity_has_one_user"),
+            models.UniqueConstraint(fields=["issuer", "user"], name="user_has_one_identity"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.user} at {self.issuer}"
+
+
+class Attempts(models.Model):
+    """How often one party has lately tried to get in."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    count = models.PositiveIntegerField(default=0)
+    since = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"{self.count} attempts"
