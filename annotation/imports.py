@@ -1,5 +1,6 @@
 """Importing files: checked whole first, then stored in batches, which can be run again."""
 
+import uuid
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, replace
@@ -18,7 +19,7 @@ from annotation.reading.options import Options
 from annotation.reading.reader import Reader, Refused
 from annotation.reading.sources import check_size
 from annotation.reading.survey import Survey
-from jobs import runner
+from jobs import runner, storage
 from jobs import service as jobs
 from jobs.models import Job
 from jobs.problem import Problem
@@ -71,15 +72,17 @@ def receive(project: Project, user: User, file: UploadedFile) -> Import:
     for each in forgotten.exclude(file=""):
         if each.untouched and not each.busy:
             discard(each)
-    source = Import(project=project, name=(file.name or "upload")[:255], created_by=user)
-    source.file.save("upload", file)
-    return source
+    storage.delete_abandoned("uploads", set(Import.objects.values_list("file", flat=True)))
+    storage.save(kept := f"uploads/{uuid.uuid4().hex}", file)
+    return project.imports.create(name=(file.name or "upload")[:255], file=kept, created_by=user)
 
 
 def reader_of(source: Import, options: Options) -> Reader:
-    if not source.file:
+    if not source.file.name:
         raise Problem(f"{source} is no longer kept here. Upload it again.")
-    return Reader(Path(source.file.path), _for_project(options, source.project), source.name)
+    return Reader(
+        storage.local_file(source.file.name), _for_project(options, source.project), source.name
+    )
 
 
 @transaction.atomic
@@ -110,7 +113,7 @@ def discard(source: Import) -> None:
     """Forget an upload of which nothing is stored."""
     if source.busy or not source.untouched:
         raise Problem(f"{source} has been imported, or is being imported. Undo it instead.")
-    source.file.delete(save=False)
+    _drop_upload(source)
     source.delete()
 
 
@@ -133,7 +136,15 @@ def run(job: Job, report: runner.Report) -> dict[str, Any]:
                 survey,
                 lambda stage, share: report(stage, _CHECKING_SHARE + share * (1 - _CHECKING_SHARE)),
             )
+    if source.state in (State.DONE, State.UNDONE):  # perhaps by a run that was killed just here
+        _drop_upload(source)
     return {"import": source.pk}
+
+
+def _drop_upload(source: Import) -> None:
+    if source.file.name:
+        storage.delete(source.file.name)
+        Import.objects.filter(pk=source.pk).update(file="")
 
 
 def _request(source: Import) -> None:
@@ -200,6 +211,6 @@ def _store(source: Import, reader: Reader, survey: Survey, progress: runner.Repo
         source.state = State.DONE
     finally:
         source.report = report.as_json()
-        source.save(update_fields=["state", "report"])
-        jobs.announce("posts changed", project.pk)
-    source.file.delete()
+        with transaction.atomic():  # or a kill could leave it done, and its posts never read
+            source.save(update_fields=["state", "report"])
+            jobs.announce("posts changed", project.pk)

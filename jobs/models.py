@@ -68,10 +68,14 @@ class Job(models.Model):
 
 
 class Worker(models.Model):
-    """The heartbeat of the workers on one queue, so that pages can say when there are none."""
+    """A worker's heartbeat on a queue, so that Tocsin knows how many there are, if any."""
 
-    queue = models.CharField(max_length=30, primary_key=True)
+    queue = models.CharField(max_length=30)
+    process = models.CharField(max_length=300, blank=True, help_text="Its host and pid.")
     heartbeat_at = models.DateTimeField()
 
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["queue", "process"], name="worker_once")]
+
     def __str__(self) -> str:
-        return self.queue
+        return f"{self.queue} worker {self.process}"

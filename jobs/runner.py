@@ -11,6 +11,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
@@ -20,7 +21,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from jobs import service
-from jobs.models import HEARTBEAT, Job, last_sign_of_life
+from jobs.models import HEARTBEAT, Job, Worker, last_sign_of_life
 from jobs.problem import Problem
 
 log = logging.getLogger(__name__)
@@ -75,7 +76,9 @@ def recover(dead_pid: int | None = None) -> None:
     A supervisor that saw a process end names it, which spares the wait for its heartbeat to age.
     """
     silent_for_long = Q(heartbeat_at__lt=last_sign_of_life())
-    gone = Q(process=_process_name(dead_pid)) if dead_pid else silent_for_long
+    gone = Q(process=process_name(dead_pid)) if dead_pid else silent_for_long
+    if (departed := Worker.objects.filter(gone)).exists():
+        departed.delete()
     dead = Job.objects.filter(gone, state="running")
     for job in dead:
         row = dead.filter(pk=job.pk, attempts=job.attempts)
@@ -93,12 +96,12 @@ def unexpected(error: Exception) -> str:
 
 
 @contextmanager
-def repeating(action: Callable[[], object]) -> Iterator[None]:
-    """Call `action` from a thread at every heartbeat, for as long as the block runs."""
+def repeating(action: Callable[[], object], every: timedelta = HEARTBEAT) -> Iterator[None]:
+    """Call `action` from a thread again and again, for as long as the block runs."""
     stop = threading.Event()
 
     def repeat() -> None:
-        while not stop.wait(HEARTBEAT.total_seconds()):
+        while not stop.wait(every.total_seconds()):
             try:
                 action()
             except Exception as error:  # such as a database that is restarting
@@ -113,12 +116,13 @@ def repeating(action: Callable[[], object]) -> Iterator[None]:
         stop.set()
 
 
-def _process_name(pid: int) -> str:
-    return f"{socket.gethostname()}:{pid}"
+def process_name(pid: int | None = None) -> str:
+    """Of a process on this machine, or else of this one."""
+    return f"{socket.gethostname()}:{pid or os.getpid()}"
 
 
 def _starting() -> dict[str, Any]:
-    now, process = timezone.now(), _process_name(os.getpid())
+    now, process = timezone.now(), process_name()
     return {"state": "running", "started_at": now, "heartbeat_at": now, "process": process}
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from jobs.models import Job, Worker, last_sign_of_life
@@ -54,8 +55,12 @@ def queues() -> list[str]:
 
 def unserved_queues() -> list[str]:
     """The queues that no living worker reads."""
-    living = Worker.objects.filter(heartbeat_at__gte=last_sign_of_life())
-    return sorted(set(queues()) - set(living.values_list("queue", flat=True)))
+    return sorted(set(queues()) - set(_living().values_list("queue", flat=True)))
+
+
+def workers_for(kind: str) -> int:
+    """How many living workers could take a job of this kind."""
+    return _living().filter(queue=settings.JOBS[kind][0]).count()
 
 
 def send(job: Job) -> None:
@@ -66,6 +71,10 @@ def send(job: Job) -> None:
     queue, _ = settings.JOBS[job.kind]
     if queue not in unserved_queues():
         _sender.submit(_publish, job.pk, queue)
+
+
+def _living() -> QuerySet[Worker]:
+    return Worker.objects.filter(heartbeat_at__gte=last_sign_of_life())
 
 
 def _publish(job_id: int, queue: str) -> None:

@@ -52,16 +52,16 @@ def work(queues: Sequence[str]) -> None:
 
 def upkeep(queues: Sequence[str]) -> None:
     """Show that this worker lives, and make up for dead workers and lost messages."""
-    now = timezone.now()
+    now, process = timezone.now(), runner.process_name()
     for queue in queues:
-        Worker.objects.update_or_create(queue=queue, defaults={"heartbeat_at": now})
+        Worker.objects.update_or_create({"heartbeat_at": now}, queue=queue, process=process)
     runner.recover()
     for request_due_jobs in settings.JOB_SCHEDULES:
         import_string(request_due_jobs)()
     kinds = [kind for kind, (queue, _) in settings.JOBS.items() if queue in queues]
     ours = Job.objects.filter(kind__in=kinds)
-    # While a worker is full, jobs have good reason to wait, and their messages would only pile up.
-    if ours.filter(state="running").count() < _threads(queues):
+    # A worker that is full leaves this to idle ones, or messages would only pile up.
+    if ours.filter(state="running", process=process).count() < _threads(queues):
         for job in ours.filter(state="queued", created_at__lt=now - HEARTBEAT / 3).order_by("pk"):
             service.send(job)
     _drop_delivered_messages()

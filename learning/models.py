@@ -1,14 +1,16 @@
 from pathlib import Path
 
 import numpy as np
-from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
 from annotation.fields import IntegersField
 from annotation.models import Project, Wording
+from jobs import storage
 from learning.interface import Floats
+
+MODELS = "models"  # their area of the storage
 
 
 class ModelVersion(models.Model):
@@ -48,12 +50,14 @@ class ModelVersion(models.Model):
         return f"{LEARNERS[self.kind].title} v{self.number}"
 
     @property
+    def files(self) -> str:
+        """Its folder's name in the storage."""
+        return f"{MODELS}/{self.folder}"
+
+    @property
     def path(self) -> Path:
-        return models_folder() / self.folder
-
-
-def models_folder() -> Path:
-    return Path(settings.MEDIA_ROOT) / "models"
+        """Its folder on this machine, which may first have to be fetched."""
+        return storage.local_folder(self.files)
 
 
 class Prediction(models.Model):
@@ -99,6 +103,23 @@ class Vector(models.Model):
 
     def __str__(self) -> str:
         return f"vector of wording {self.pk}"
+
+
+class Sweep(models.Model):
+    """How far scoring has come in a project, and what each worker holds: see `learning.sweeps`."""
+
+    project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="+")
+    step = models.BigIntegerField(default=0, help_text="Grows with every change of this row.")
+    basis = models.BigIntegerField(null=True, help_text="Of the predictions that it is making.")
+    encoder = models.CharField(max_length=300, blank=True, help_text="Of its vectors.")
+    last_id = models.BigIntegerField(default=0, help_text="The newest wording that it knows of.")
+    sampled = models.IntegerField(default=0, help_text="The wordings when its sample last began.")
+    legs = models.JSONField(default=list, help_text="What is still to be looked through, in order.")
+    held = models.JSONField(default=dict, help_text="The last batch of each lane.")
+    unannounced = models.BooleanField(default=False, help_text="Predictions have been made.")
+
+    def __str__(self) -> str:
+        return f"sweep of project {self.pk}"
 
 
 class Findings(models.Model):

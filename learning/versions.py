@@ -1,7 +1,5 @@
 """Numbered model versions: adding one, choosing which is live, and clearing old ones away."""
 
-import shutil
-import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,40 +11,30 @@ from django.db.models import Max
 from annotation import settling
 from annotation.models import Project
 from jobs import service as jobs
+from jobs import storage
 from jobs.problem import Problem
-from learning.models import ModelVersion, models_folder
+from learning.models import MODELS, ModelVersion
 from learning.serving import Served
 
 KEPT = 5  # besides the live version and the newest imported one
-ABANDONED_AFTER_SECONDS = 7 * 24 * 3600
 
 
 @contextmanager
 def draft_folder() -> Iterator[Path]:
     """A folder for a new model. It is removed unless a version names it by the end."""
-    folder = models_folder() / uuid.uuid4().hex
-    folder.mkdir(parents=True)
-    try:
-        yield folder
-    finally:
-        if not ModelVersion.objects.filter(folder=folder.name).exists():
-            shutil.rmtree(folder, ignore_errors=True)
+    name = f"{MODELS}/{uuid.uuid4().hex}"
+    with storage.draft(name) as folder:
+        try:
+            yield folder
+        finally:
+            if not ModelVersion.objects.filter(folder=folder.name).exists():
+                storage.delete(name)
 
 
-@transaction.atomic
 def add(version: ModelVersion, go_live: bool) -> None:
-    """Number and store a version whose files are complete."""
-    project = version.project
-    settling.lock(project)
-    version.number = (project.versions.aggregate(last=Max("number"))["last"] or 0) + 1
-    version.save()
-    if go_live:
-        _make_live(version)
-    spared = starting_point(project)
-    for old in project.versions.exclude(folder="").filter(live=False)[KEPT:]:
-        if old != spared:
-            _remove_files(old)
-    transaction.on_commit(_remove_abandoned_drafts)
+    """Store a version's complete files, and only then number and record it."""
+    storage.publish(version.files)
+    _record(version, go_live)
 
 
 @transaction.atomic
@@ -75,6 +63,21 @@ def starting_point(project: Project) -> ModelVersion | None:
     return imported.exclude(folder="").exclude(kind="quick").first()
 
 
+@transaction.atomic
+def _record(version: ModelVersion, go_live: bool) -> None:
+    project = version.project
+    settling.lock(project)
+    version.number = (project.versions.aggregate(last=Max("number"))["last"] or 0) + 1
+    version.save()
+    if go_live:
+        _make_live(version)
+    spared = starting_point(project)
+    for old in project.versions.exclude(folder="").filter(live=False)[KEPT:]:
+        if old != spared:
+            _remove_files(old)
+    transaction.on_commit(_remove_abandoned_drafts, robust=True)
+
+
 def _make_live(version: ModelVersion) -> None:
     version.project.versions.filter(live=True).update(live=False)
     version.live = True
@@ -84,15 +87,11 @@ def _make_live(version: ModelVersion) -> None:
 
 def _remove_files(version: ModelVersion) -> None:
     if version.folder:
-        path, version.folder = version.path, ""
+        files, version.folder = version.files, ""
         version.save(update_fields=["folder"])
-        transaction.on_commit(lambda: shutil.rmtree(path, ignore_errors=True))
+        transaction.on_commit(lambda: storage.delete(files), robust=True)
 
 
 def _remove_abandoned_drafts() -> None:
     """A training that was killed had no chance to remove its folder."""
-    named = set(ModelVersion.objects.values_list("folder", flat=True))
-    for folder in models_folder().iterdir():
-        age = time.time() - folder.stat().st_mtime
-        if folder.name not in named and age > ABANDONED_AFTER_SECONDS:
-            shutil.rmtree(folder, ignore_errors=True)
+    storage.delete_abandoned(MODELS, {each.files for each in ModelVersion.objects.only("folder")})

@@ -1,4 +1,4 @@
-"""Scratch PostgreSQL and Redis servers on loopback, for tests and benchmarks."""
+"""Scratch PostgreSQL, Redis and S3 servers on loopback, for tests and benchmarks."""
 
 import os
 import shutil
@@ -6,6 +6,7 @@ import socket
 import subprocess
 import tempfile
 import time
+import uuid
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -62,3 +63,27 @@ def redis():
             yield f"redis://127.0.0.1:{port}/0"
         finally:
             server.kill()
+
+
+@contextmanager
+def s3():
+    """Yields the environment variables that lead to an empty bucket, and nowhere else."""
+    import boto3
+    from moto.server import ThreadedMotoServer
+
+    server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
+    server.start()
+    try:
+        url, bucket = f"http://127.0.0.1:{server.get_host_and_port()[1]}", uuid.uuid4().hex
+        session = boto3.Session("test", "test", region_name="us-east-1")
+        session.client("s3", endpoint_url=url).create_bucket(Bucket=bucket)
+        yield {
+            "TOCSIN_FILES": f"s3://{bucket}/tocsin",
+            "AWS_ENDPOINT_URL_S3": url,
+            "AWS_ACCESS_KEY_ID": "test",
+            "AWS_SECRET_ACCESS_KEY": "test",
+            "AWS_DEFAULT_REGION": "us-east-1",
+            "AWS_EC2_METADATA_DISABLED": "true",
+        }
+    finally:
+        server.stop()

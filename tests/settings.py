@@ -7,6 +7,7 @@ import tempfile
 
 os.environ["TOCSIN_HOME"] = tempfile.mkdtemp(prefix="tocsin-tests-")
 os.environ.pop("BROKER_URL", None)
+os.environ.pop("TOCSIN_FILES", None)
 atexit.register(shutil.rmtree, os.environ["TOCSIN_HOME"], ignore_errors=True)
 
 from tocsin.settings import *  # noqa: E402, F403

@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from datetime import timedelta
 from functools import partial
 from importlib import import_module
 from multiprocessing.connection import wait
@@ -35,6 +36,13 @@ def workers(queues: Sequence[str]) -> Children:
 
 def supervise(children: Children) -> None:
     """Run until Ctrl-C or SIGTERM, and restart any child that ends before."""
+    from jobs import runner, storage
+
+    with runner.repeating(storage.drop_stale_copies, timedelta(minutes=1)):
+        _keep_running(children)
+
+
+def _keep_running(children: Children) -> None:
     from jobs import runner
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
 
+from django.core.files.storage import default_storage
 from django.db.models import QuerySet
 
 from annotation import accounts, imports, ingest, projects
@@ -13,7 +14,7 @@ from annotation.schemes import Entry
 from benchmarks import datasets
 from jobs.runner import silent
 from learning import neural, predictions, serving, training, versions
-from learning.models import ModelVersion, models_folder
+from learning.models import MODELS, ModelVersion
 from summarization import pool, recipes
 
 FOLDER = "nepal-fold-0"
@@ -38,7 +39,8 @@ def after_nepal(data: Path) -> Project:
     """Its FAC-BERT has seen Nepal's first fold with half the rationales, and no other event."""
     if project := projects.find("bench"):
         return project
-    lessons, folder = datasets.fold(data, "nepal", 0).data, models_folder() / FOLDER
+    lessons = datasets.fold(data, "nepal", 0).data
+    folder = Path(default_storage.path(MODELS), FOLDER)
     if not (folder / "card.json").exists():
         folder.mkdir(parents=True, exist_ok=True)
         neural.train("fac-bert", lessons, neural.Settings(layers=12), folder, silent)

@@ -1,7 +1,5 @@
 from datetime import datetime, timedelta
-from pathlib import Path
 
-from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
@@ -88,9 +86,9 @@ class Source(models.Model):
         return [(datetime.fromisoformat(each["at"]), each["message"]) for each in self.notices]
 
     @property
-    def files(self) -> Path:
-        """The folder in which a replay's file is kept."""
-        return Path(settings.MEDIA_ROOT) / "replays" / str(self.pk)
+    def files(self) -> str:
+        """The storage's folder in which a replay's file is kept."""
+        return f"replays/{self.pk}"
 
 
 class Seen(models.Model):

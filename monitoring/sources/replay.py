@@ -1,13 +1,16 @@
 """A file played as if its posts were being written now, at any speed: for drills and the demo."""
 
 import math
+import tempfile
 import time
 from collections.abc import Generator
 from dataclasses import replace
-from pathlib import Path
 
 import orjson
+from django.core.files import File
 
+from annotation.reading.reader import Reader
+from jobs import storage
 from jobs.problem import Problem
 from monitoring.models.sources import Source
 from monitoring.sources import files
@@ -24,46 +27,49 @@ def prepare(source: Source) -> None:
     source.name = f"{source.address} at {source.speed:g}×"
 
 
-def upload(source: Source) -> Path:
-    return source.files / "upload"
+def upload(source: Source) -> str:
+    return f"{source.files}/upload"
+
+
+def reader(source: Source) -> Reader:
+    return files.reader(source, storage.local_file(upload(source)), source.address)
 
 
 def read(source: Source) -> Generator[Haul, None, None]:
     """The cursor has the place in the script, and the seconds played by the last turn."""
-    script, now = source.files / "script.jsonl", time.time()
+    script, now = f"{source.files}/script.jsonl", time.time()
     haul = Haul({}, SECONDS)
     if not source.cursor:
         _write_script(source, script, haul)
     tick = min(max(now - source.cursor.get("at", now), 0), LONGEST_TICK)
     played = min(source.cursor.get("played", 0) + tick * source.speed, 1e12)
-    try:
-        with script.open("rb") as lines:
-            place, size = lines.seek(source.cursor.get("place", 0)), script.stat().st_size
-            for line in lines:
-                second, fields = orjson.loads(line)
-                if second > played or len(haul.posts) == MOST_POSTS:
-                    haul.wait = SECONDS if second > played else 0
-                    break
-                place += len(line)
-                haul.posts += filter(None, [haul.record(fields)])
-    except FileNotFoundError:
-        raise Problem("The replay's file is no longer kept here. Add it again.") from None
+    path = storage.local_file(script)
+    with path.open("rb") as lines:
+        place, size = lines.seek(source.cursor.get("place", 0)), path.stat().st_size
+        for line in lines:
+            second, fields = orjson.loads(line)
+            if second > played or len(haul.posts) == MOST_POSTS:
+                haul.wait = SECONDS if second > played else 0
+                break
+            place += len(line)
+            haul.posts += filter(None, [haul.record(fields)])
     haul.cursor = {"place": place, "played": played, "at": now}
     haul.progress, haul.finished = place / max(size, 1), place == size
     yield haul
 
 
-def _write_script(source: Source, script: Path, haul: Haul) -> None:
+def _write_script(source: Source, script: str, haul: Haul) -> None:
     """Each post with its second, in order. Labels stay behind, as a live post has none."""
     timed: list[tuple[float, bytes]] = []
-    with files.reader(source, upload(source), source.address) as reader:
-        files.note_refusals(haul, reader.name, reader.check().report)
+    with reader(source) as posts:
+        files.note_refusals(haul, posts.name, posts.check().report)
         # A post with no time comes a second after the one before it.
-        dated = (each.created_at for each in files.records(reader) if each.created_at)
+        dated = (each.created_at for each in files.records(posts) if each.created_at)
         moment = first.timestamp() if (first := next(dated, None)) else 0
-        for record in files.records(reader):
+        for record in files.records(posts):
             moment = record.created_at.timestamp() if record.created_at else moment + 1
             timed.append((moment, orjson.dumps(replace(record, answers=[], split="").as_json())))
     timed.sort(key=lambda each: each[0])
-    with script.open("wb") as lines:
+    with tempfile.TemporaryFile() as lines:
         lines.writelines(b"[%f,%s]\n" % (moment - timed[0][0], post) for moment, post in timed)
+        storage.save(script, File(lines))

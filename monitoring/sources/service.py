@@ -1,6 +1,5 @@
 """Adding, pausing, resuming and removing sources."""
 
-import shutil
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import partial
@@ -13,10 +12,11 @@ from django.utils import timezone
 from annotation.models import Project
 from annotation.reading.options import Options
 from annotation.reading.sources import check_size
+from jobs import storage
 from jobs.models import Job
 from jobs.problem import Problem
 from monitoring.models.sources import Source
-from monitoring.sources import files, replay, turns
+from monitoring.sources import replay, turns
 from monitoring.sources.haul import digest
 from monitoring.sources.kinds import KINDS
 
@@ -105,7 +105,7 @@ def resume(source: Source) -> None:
 def remove(source: Source) -> None:
     """Its posts stay."""
     Job.objects.filter(kind="poll", project_id=source.project_id, key=str(source.pk)).delete()
-    transaction.on_commit(partial(shutil.rmtree, source.files, ignore_errors=True))
+    transaction.on_commit(partial(storage.delete, source.files))
     source.delete()
 
 
@@ -120,10 +120,8 @@ def _tidied(terms: Sequence[str]) -> list[str]:
 def _keep(source: Source, file: File) -> None:
     """Its first rows are read now, so that whoever chose the wrong file hears of it at once."""
     try:
-        source.files.mkdir(parents=True, exist_ok=True)
-        with replay.upload(source).open("wb") as kept:
-            kept.writelines(file.chunks())
-        with files.reader(source, replay.upload(source), source.address) as reader:
+        storage.save(replay.upload(source), file)
+        with replay.reader(source) as reader:
             if not reader.sample()[0]:
                 reader.check()
     except BaseException:

@@ -153,13 +153,13 @@ def test_a_job_whose_rows_were_deleted_under_it_runs_again_but_not_for_ever(hand
     assert [ran(job).state for _ in range(3)] == ["queued", "queued", "failed"]
 
 
-@pytest.mark.parametrize(("threads", "sent"), [(1, 0), (2, 1)])
-def test_a_lost_message_is_sent_again_while_a_thread_is_free(
-    handle, settings, monkeypatch, threads, sent
+@pytest.mark.parametrize(("threads", "busy_pid", "sent"), [(1, None, 0), (2, None, 1), (1, 1, 1)])
+def test_a_lost_message_is_sent_again_by_a_worker_with_a_free_thread(
+    handle, settings, monkeypatch, threads, busy_pid, sent
 ):
     settings.JOB_THREADS, messages = {"bulk": threads}, []
     monkeypatch.setattr(service, "send", messages.append)
-    orphan(heartbeat_at=timezone.now())
+    orphan(heartbeat_at=timezone.now(), process=runner.process_name(busy_pid))
     Job.objects.create(kind="chore", project_id=2, created_at=timezone.now() - HOUR)
     worker.upkeep(["bulk"])
     assert len(messages) == sent

@@ -1,12 +1,11 @@
 import pytest
 
 from annotation import classes, ingest, projects, saving
-from jobs import runner
+from jobs import runner, storage
 from jobs import service as jobs
 from jobs.models import Job
 from jobs.problem import Problem
 from learning import predictions, scoring, serving, training, versions
-from learning.models import models_folder
 from learning.training import Options
 from tests import story
 
@@ -73,7 +72,7 @@ def test_a_training_that_does_not_finish_leaves_the_live_model_and_no_files(
     labelled, tmp_path, ending
 ):
     live = train(labelled)
-    folders = set(models_folder().iterdir())
+    files = set(storage.walk("models"))
 
     def cancel_midway(stage, share):
         if share > 0.1:
@@ -84,7 +83,7 @@ def test_a_training_that_does_not_finish_leaves_the_live_model_and_no_files(
         training.run_here(labelled, options, cancel_midway)
     assert jobs.latest("train", labelled.pk).state == ending
     assert (list(labelled.versions.filter(live=True)), labelled.versions.count()) == ([live], 1)
-    assert set(models_folder().iterdir()) == folders
+    assert set(storage.walk("models")) == files
 
 
 def test_the_quick_model_stands_in_until_there_are_labels_enough_for_fac_bert(learnable, work):

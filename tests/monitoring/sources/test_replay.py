@@ -6,6 +6,7 @@ import orjson
 import pytest
 from django.core.files.base import ContentFile
 
+from jobs import storage
 from jobs.problem import Problem
 from monitoring.sources import replay, service
 from tests import story
@@ -65,7 +66,7 @@ def test_removing_it_deletes_its_file_and_keeps_its_posts(
     play, texts, django_capture_on_commit_callbacks
 ):
     source = play(story.records(2), speed=1)(0)
-    folder = source.files
+    folder = storage.local_folder(source.files)
     assert folder.exists()
     with django_capture_on_commit_callbacks(execute=True):
         service.remove(source)
