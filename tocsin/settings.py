@@ -2,10 +2,12 @@
 
 import os
 import secrets
+from importlib.util import find_spec
 from pathlib import Path
 
 import dj_database_url
 import platformdirs
+from django.conf import global_settings
 from filelock import FileLock
 
 from tocsin.logs import LOGGING  # noqa: F401
@@ -63,7 +65,25 @@ if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-32000; PRAGMA secure_delete=1",
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-MEDIA_ROOT = HOME / "files"
+
+# Models and uploads: a folder, or a bucket as in s3://name/prefix.
+_files = os.environ.get("TOCSIN_FILES") or str(HOME / "files")
+if _files.startswith("s3://"):
+    if not (find_spec("storages") and find_spec("boto3")):
+        raise SystemExit("A bucket in TOCSIN_FILES needs `pip install 'django-storages[s3]'`.")
+    _bucket, _, _prefix = _files.removeprefix("s3://").partition("/")
+    STORAGES = global_settings.STORAGES | {
+        "default": {
+            "BACKEND": "storages.backends.s3.S3Storage",
+            "OPTIONS": {
+                "bucket_name": _bucket,
+                "location": _prefix.strip("/"),
+                "max_memory_size": 2**24,  # bytes; a larger download passes through the disk
+            },
+        }
+    }
+else:
+    MEDIA_ROOT = Path(_files).expanduser().resolve()
 
 BROKER_URL = os.environ.get("BROKER_URL") or f"sqla+sqlite:///{HOME / 'broker.sqlite3'}"
 # Each kind of job, with its queue and its handler. Apps ask for work by these names.

@@ -57,7 +57,7 @@ class Import(models.Model):
 class Wording(models.Model):
     """A distinct text. Its reposts share one label, vector, prediction and place in the queue."""
 
-    project = models.ForeignKey(Project, models.CASCADE, related_name="wordings")
+    project = models.ForeignKey(Project, models.CASCADE, related_name="wordings", db_index=False)
     digest = models.BigIntegerField(help_text="Of the tokens. Also serves as a random order.")
     joined_tokens = models.TextField()
     split = models.CharField(max_length=5, choices=Split)
@@ -65,7 +65,10 @@ class Wording(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "digest"], name="wording_once")]
-        indexes = [models.Index(fields=["project", "split", "digest"])]
+        indexes = [
+            models.Index(fields=["project", "id"]),
+            models.Index(fields=["project", "split", "digest"]),
+        ]
 
     def __str__(self) -> str:
         return self.joined_tokens
