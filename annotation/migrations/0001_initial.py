@@ -399,6 +399,7 @@ class Migration(migrations.Migration):
             model_name="wording",
             name="project",
             field=models.ForeignKey(
+                db_index=False,
                 on_delete=django.db.models.deletion.CASCADE,
                 related_name="wordings",
                 to="annotation.project",
@@ -915,6 +916,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.AddIndex(
+            model_name="wording",
+            index=models.Index(fields=["project", "id"], name="annotation__project_d8e130_idx"),
         ),
         migrations.AddIndex(
             model_name="wording",

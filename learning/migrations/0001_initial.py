@@ -47,6 +47,60 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Sweep",
+            fields=[
+                (
+                    "project",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="annotation.project",
+                    ),
+                ),
+                (
+                    "step",
+                    models.BigIntegerField(
+                        default=0, help_text="Grows with every change of this row."
+                    ),
+                ),
+                (
+                    "basis",
+                    models.BigIntegerField(
+                        help_text="Of the predictions that it is making.", null=True
+                    ),
+                ),
+                (
+                    "encoder",
+                    models.CharField(blank=True, help_text="Of its vectors.", max_length=300),
+                ),
+                (
+                    "last_id",
+                    models.BigIntegerField(
+                        default=0, help_text="The newest wording that it knows of."
+                    ),
+                ),
+                (
+                    "sampled",
+                    models.IntegerField(
+                        default=0, help_text="The wordings when its sample last began."
+                    ),
+                ),
+                (
+                    "legs",
+                    models.JSONField(
+                        default=list, help_text="What is still to be looked through, in order."
+                    ),
+                ),
+                ("held", models.JSONField(default=dict, help_text="The last batch of each lane.")),
+                (
+                    "unannounced",
+                    models.BooleanField(default=False, help_text="Predictions have been made."),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Vector",
             fields=[
                 (
