@@ -28,7 +28,7 @@ from annotation import words
 from annotation.words import Tokens
 from benchmarks import datasets
 from learning import neural
-from learning.encoders import pretrained
+from learning.encoders import hub, pretrained
 
 BASE_SIZE = "FacebookAI/roberta-base"
 THESIS_EPOCHS, THESIS_BATCH = 10, 16
@@ -86,7 +86,7 @@ class Plain:
     """An encoder as transformers is usually called: in fp32, in batches as the posts come."""
 
     def __init__(self, name: str, padding: str, layers: int | None = None) -> None:
-        self.tokenizer = transformers.AutoTokenizer.from_pretrained(pretrained.locate(name))
+        self.tokenizer = transformers.AutoTokenizer.from_pretrained(hub.locate(name))
         self.encoder = pretrained.load(name, layers)[0]
         self.padding = padding
 

@@ -19,6 +19,7 @@ from learning.encoders.runtime import GRAPH, Graph, per_text
 from learning.interface import Embed, Floats
 
 DEFAULT = "intfloat/e5-small-v2"
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 # Torch reads this when it is imported. Its threads would otherwise spin while they wait for each
 # other, which beside a busy web server makes a training many times slower.

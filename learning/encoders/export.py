@@ -3,6 +3,8 @@
 import io
 import logging
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,7 @@ from learning.encoders import pretrained
 from learning.encoders.pieces import Batch, Cutter
 from learning.encoders.runtime import GRAPH
 
+_LARGE_VOCABULARY = 100_000
 _AXES = {
     "pieces": {0: "windows", 1: "pieces"},
     "mask": {0: "windows", 1: "pieces"},
@@ -32,6 +35,32 @@ class _Sums(nn.Module):
         return {"sums": (vectors * mask[..., None]).sum(dim=1, keepdim=True)}
 
 
+class _SmallTable(nn.Module):
+    """The pieces' vectors in 8 bits, each on a scale of its own."""
+
+    def __init__(self, table: Tensor) -> None:
+        super().__init__()
+        scales = table.norm(torch.inf, dim=1, keepdim=True).clamp(min=1e-12) / 127
+        parts = zip(table.split(8192), scales.split(8192), strict=True)
+        self.scales = nn.Buffer(scales)
+        self.rows = nn.Buffer(torch.cat([(a / b).round().to(torch.int8) for a, b in parts]))
+
+    def forward(self, pieces: Tensor) -> Tensor:
+        return self.rows[pieces].float() * self.scales[pieces]
+
+
+@contextmanager
+def _small(encoder: Any) -> Iterator[None]:
+    """A multilingual vocabulary is four fifths of its encoder, and exporting copies it often."""
+    table = encoder.get_input_embeddings()
+    if table.num_embeddings >= _LARGE_VOCABULARY:
+        encoder.set_input_embeddings(_SmallTable(table.weight.detach()))
+    try:
+        yield
+    finally:
+        encoder.set_input_embeddings(table)
+
+
 def export_embedder(name: str, folder: Path) -> None:
     encoder, cutter = pretrained.load(name)
     export(_Sums(encoder), cutter, folder / GRAPH)
@@ -46,7 +75,7 @@ def export(network: Any, cutter: Cutter, path: Path) -> None:
     sample = cutter.batch([*cutter.windows(("a", "b", "c")), *cutter.windows(("a",))])
     inputs = tuple(map(torch.from_numpy, sample))
     traced = io.BytesIO()
-    with torch.no_grad(), warnings.catch_warnings(action="ignore"):
+    with torch.no_grad(), _small(network.encoder), warnings.catch_warnings(action="ignore"):
         outputs = list(network(*inputs))
         torch.onnx.export(
             network,
@@ -58,7 +87,9 @@ def export(network: Any, cutter: Cutter, path: Path) -> None:
             opset_version=17,
             dynamo=False,  # the newer exporter takes ten times as long
         )
-    _quantize(onnx.load_from_string(traced.getvalue()), path)
+    with traced:
+        graph = onnx.load_from_string(traced.getvalue())
+    _quantize(graph, path)
 
 
 def _quantize(graph: Any, path: Path) -> None:

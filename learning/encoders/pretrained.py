@@ -1,24 +1,16 @@
 """Opens a pretrained encoder from Hugging Face or a folder: only safetensors, no remote code."""
 
-from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
-import huggingface_hub
 import torch
 import transformers
 from tokenizers import Tokenizer, models, pre_tokenizers
 
 from jobs.problem import Problem
+from learning.encoders.hub import locate
 from learning.encoders.pieces import Cutter, Frame
 
 _WINDOW = 128  # attention's cost grows with the square of this, and few posts are longer
-_VOCABULARIES = ["tokenizer.json", "vocab.txt", "vocab.json", "*.model"]
-_FILES = [
-    *_VOCABULARIES,
-    *("config.json", "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json"),
-    *("merges.txt", "bpe.codes", "model*.safetensors", "model.safetensors.index.json"),
-]
 
 transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
@@ -47,42 +39,8 @@ def load(name: str, layers: int | None = None) -> tuple[Any, Cutter]:
     return encoder, _cutter(name, tokenizer, config)
 
 
-def locate(name: str) -> Path:
-    """The encoder's folder. The network is used only for one that is not on this machine yet."""
-    folder = Path(name) if Path(name).is_dir() else _download(name)
-    if not _is_complete(folder):
-        raise Problem(
-            f"The encoder {name} needs a config.json, a tokenizer and weights in safetensors "
-            "format. Save it to a folder with transformers' save_pretrained(), and name that."
-        )
-    return folder
-
-
 def first_line(error: Exception) -> str:
     return str(error).strip().partition("\n")[0].rstrip(".")[:200] or type(error).__name__
-
-
-def _download(name: str) -> Path:
-    def snapshot(*, offline: bool) -> Path:
-        return Path(
-            huggingface_hub.snapshot_download(name, allow_patterns=_FILES, local_files_only=offline)
-        )
-
-    with suppress(OSError, ValueError):
-        if _is_complete(folder := snapshot(offline=True)):
-            return folder
-    try:
-        return snapshot(offline=False)
-    except Exception as error:  # the hub's, its HTTP client's and the disk's share no base class
-        raise Problem(
-            f"The encoder {name} is not a folder here, and can't be downloaded from Hugging Face. "
-            "Check its name and the connection, or copy its files into a folder and name that."
-        ) from error
-
-
-def _is_complete(folder: Path) -> bool:
-    needs = [["config.json"], ["model*.safetensors"], _VOCABULARIES]
-    return all(any(any(folder.glob(pattern)) for pattern in choice) for choice in needs)
 
 
 def _cutter(name: str, tokenizer: Any, config: Any) -> Cutter:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
 import numpy as np
 import torch
@@ -18,6 +19,7 @@ from learning.interface import Example
 from learning.neural import network as equations
 from learning.neural import weights
 from learning.neural.network import Network
+from learning.neural.settings import Settings, Tuning
 from learning.neural.teaching import Teacher
 from learning.urgency import Urgency
 
@@ -28,7 +30,7 @@ _EDGES = 0.3
 _PRIORITY = 30.0  # squared errors of priorities are small beside the other losses
 _EPOCHS, _MOST_EPOCHS = 3, 10
 _POSTS_PER_STEP = 32
-_FEWEST_STEPS, _MOST_STEPS = 150, 800
+_FEWEST_STEPS = 150
 _PIECES_PER_PASS = 2048  # bounds memory: a step on long posts is taken in several passes
 
 
@@ -47,13 +49,14 @@ class Phase:
     fixed_tagger: bool = False
 
 
-def steps_for(posts: int, epochs: int | None, multi_label: bool = False) -> int:
+def steps_for(posts: int, settings: Settings, multi_label: bool = False) -> int:
     """Left to itself, it takes enough steps to learn from few posts, and bounded time on many."""
     per_epoch = math.ceil(posts / _posts_per_step(posts))
-    if epochs:
-        return epochs * per_epoch
+    if settings.epochs:
+        return settings.epochs * per_epoch
     usual = _EPOCHS - multi_label  # there, the lexicon's ridge does much of the work
-    return min(max(usual * per_epoch, _FEWEST_STEPS), _MOST_EPOCHS * per_epoch, _MOST_STEPS)
+    most = min(_MOST_EPOCHS * per_epoch, settings.tuning.most_steps)
+    return min(max(usual * per_epoch, _FEWEST_STEPS), most)
 
 
 @contextmanager
@@ -79,6 +82,7 @@ def fit(
     examples: Sequence[Example],
     multi_label: bool,
     phase: Phase,
+    tuning: Tuning,
     random: np.random.Generator,
     stepped: Callable[[], None],
 ) -> None:
@@ -86,14 +90,13 @@ def fit(
         return
     network.to(weights.best_device()).train()
     network.tagger.requires_grad_(not phase.fixed_tagger)
-    # Few of the pieces occur in the labelled posts, and moving only those would strand the rest.
-    network.encoder.get_input_embeddings().requires_grad_(False)
+    _freeze(network.encoder, tuning)
     # Drawing a random number for every attention weight is slow, and rules out fused attention.
     for name, module in network.encoder.named_modules():
         if isinstance(module, torch.nn.Dropout) and name.endswith("attention.self.dropout"):
             module.p = 0
     teachers = torch.nn.ModuleList(phase.teachers).to(weights.best_device())
-    optimizer = _optimizer(network, teachers, _posts_per_step(len(examples)))
+    optimizer = _optimizer(network, teachers, _posts_per_step(len(examples)), tuning)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda n: _rate(n, phase.steps))
     objective = _Objective(network, cutter, examples, multi_label, phase)
     sizes = np.array([sum(map(size, cutter.windows(example.tokens))) for example in examples])
@@ -107,6 +110,14 @@ def fit(
         optimizer.zero_grad()
         schedule.step()
         stepped()
+
+
+def _freeze(encoder: Any, tuning: Tuning) -> None:
+    # Few of the pieces occur in the labelled posts, and moving only those would strand the rest.
+    encoder.get_input_embeddings().requires_grad_(False)
+    if tuning.trained:
+        for part in (encoder.embeddings, encoder.encoder.layer[: -tuning.trained]):
+            part.requires_grad_(False).eval()
 
 
 class _Objective:
@@ -186,12 +197,12 @@ def _batches(sizes: np.ndarray, random: np.random.Generator) -> Iterator[np.ndar
 
 
 def _optimizer(
-    network: Network, teachers: torch.nn.Module, posts_per_step: int
+    network: Network, teachers: torch.nn.Module, posts_per_step: int, tuning: Tuning
 ) -> torch.optim.Optimizer:
     heads = [p for name, p in network.named_parameters() if not name.startswith("encoder.")]
     heads += [p for p in teachers.parameters() if p.requires_grad]
     steadiness = (posts_per_step / _POSTS_PER_STEP) ** 0.5
-    scale = steadiness * _RATE_WIDTH / network.encoder.config.hidden_size
+    scale = tuning.rate * steadiness * _RATE_WIDTH / network.encoder.config.hidden_size
     groups = [
         {"params": list(network.encoder.parameters()), "lr": _ENCODER_RATE * scale},
         {"params": heads, "lr": _HEAD_RATE},

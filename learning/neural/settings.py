@@ -19,13 +19,30 @@ KINDS = {
     "raclc": Kind(two_stages=True, contrastive=True),
 }
 SCHEDULES = ("joint", "two-phase")
-_LAYERS = {encoders.DEFAULT: 6}
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """How much of an encoder is kept, and how much of that is trained. None is all of it."""
+
+    kept: int | None = None  # its lowest layers
+    trained: int | None = None  # the highest of those
+    rate: float = 1.0  # times the usual learning rate
+    most_steps: int = 800  # bounds the time that many labels take, unless epochs are asked for
+
+
+_TUNINGS = {
+    encoders.DEFAULT: Tuning(kept=6),
+    # Its languages meet only in the upper layers, so none is cut off. Labels in one language would
+    # pull that language away from the others, so the lower layers stay and the rest move slowly.
+    encoders.MULTILINGUAL: Tuning(trained=6, rate=0.5, most_steps=500),
+}
 
 
 @dataclass(frozen=True)
 class Settings:
     encoder: str = encoders.DEFAULT
-    layers: int | None = None  # how many of its lowest to keep; None is all, or see _LAYERS
+    layers: int | None = None  # how many of its lowest to keep; None leaves it to _TUNINGS
     seed: int = 0
     epochs: int | None = None  # None chooses by the number of labels
     alignment: float = 0.5  # λ, how hard FAC-BERT's attention is pulled toward its tagger
@@ -44,5 +61,9 @@ class Settings:
             raise Problem(f"There is no schedule {self.schedule}. Choose {' or '.join(SCHEDULES)}.")
 
     @property
+    def tuning(self) -> Tuning:
+        return Tuning(self.layers) if self.layers else _TUNINGS.get(self.encoder, Tuning())
+
+    @property
     def layers_kept(self) -> int | None:
-        return self.layers or _LAYERS.get(self.encoder)
+        return self.tuning.kept

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -72,7 +73,7 @@ def train(
     width = network.head.in_features
     joint = Phase(
         "Training",
-        fitting.steps_for(len(examples), settings.epochs, data.multi_label),
+        fitting.steps_for(len(examples), settings, data.multi_label),
         classes=1,
         tagging=_TAGGING,
         alignment=settings.alignment
@@ -93,8 +94,9 @@ def train(
     )
 
     def fit(network: Network, phase: Phase, posts: Sequence[Example]) -> None:
+        stepped = partial(progress, phase.name, 1)
         fitting.fit(
-            network, cutter, posts, data.multi_label, phase, random, lambda: progress(phase.name, 1)
+            network, cutter, posts, data.multi_label, phase, settings.tuning, random, stepped
         )
 
     def save(network: Network, stage: str) -> None:
@@ -139,9 +141,7 @@ def _phases(
     if settings.schedule == "joint":
         return [(joint, examples)]
     marked = [example for example in examples if example.rationale is not None]
-    tagger = Phase(
-        "Training the tagger", fitting.steps_for(len(marked), settings.epochs), tagging=1
-    )
+    tagger = Phase("Training the tagger", fitting.steps_for(len(marked), settings), tagging=1)
     return [(tagger, marked), (replace(joint, fixed_tagger=True), examples)]
 
 

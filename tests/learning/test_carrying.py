@@ -7,7 +7,7 @@ from huggingface_hub import constants
 
 from jobs.problem import Problem
 from learning import carrying
-from learning.encoders import pretrained
+from learning.encoders import hub
 
 
 @pytest.fixture
@@ -21,7 +21,7 @@ def test_a_carried_encoder_loads_by_its_name_with_no_network(encoder, tmp_path, 
     snapshot = shutil.copytree(encoder, tmp_path / "models--team--tiny" / "snapshots" / ("a" * 40))
     carrying.pack([snapshot], file := io.BytesIO())
     assert carrying.unpack(file) == ["team/tiny"]
-    assert pretrained.locate("team/tiny").is_relative_to(cache)
+    assert hub.locate("team/tiny").is_relative_to(cache)
 
 
 @pytest.mark.parametrize("name", ["../token", f"models--a--b/snapshots/{'a' * 40}/code.py"])

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from jobs.problem import Problem
 from learning import encoders, neural
-from learning.encoders import pretrained
+from learning.encoders import hub, pretrained
 from learning.encoders.pieces import size
 from learning.interface import ClassInfo, Dataset, Example
 from tests import tiny_encoder
@@ -130,7 +130,7 @@ def test_a_downloaded_encoder_is_found_without_the_network(name, monkeypatch):
         return name
 
     monkeypatch.setattr(huggingface_hub, "snapshot_download", cached)
-    assert pretrained.locate("some/encoder") == Path(name)
+    assert hub.locate("some/encoder") == Path(name)
 
 
 def test_pickled_or_broken_weights_are_refused(tmp_path):

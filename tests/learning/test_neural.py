@@ -151,7 +151,8 @@ def test_it_learns_in_the_reduced_precision_that_some_hardware_has(train, monkey
 def test_a_training_is_bounded_however_many_labels_there_are():
     from learning.neural.fitting import steps_for
 
-    assert [steps_for(posts, None) for posts in (0, 20, 600, 2064, 10**5)] == [0, 30, 150, 195, 800]
+    steps = [steps_for(posts, neural.Settings()) for posts in (0, 20, 600, 2064, 10**5)]
+    assert steps == [0, 30, 150, 195, 800]
 
 
 def test_the_seed_decides_the_model(train):

@@ -3,7 +3,8 @@ from pathlib import Path
 import click
 
 from jobs.problem import Problem
-from learning import carrying, encoders, vectors
+from learning import carrying, encoders
+from learning.encoders import hub
 from tocsin import terminal
 
 names_argument = click.argument("names", nargs=-1, metavar="[NAME]...")
@@ -11,7 +12,7 @@ names_argument = click.argument("names", nargs=-1, metavar="[NAME]...")
 
 @click.group("encoders")
 def command() -> None:
-    """Get ready for a place with no internet. Without a NAME, the default encoders are meant."""
+    """Get ready for a place with no internet. Without a NAME, both default encoders are meant."""
 
 
 @command.command()
@@ -44,10 +45,8 @@ def import_(file: Path) -> None:
 
 
 def _fetched(names: tuple[str, ...]) -> dict[str, Path]:
-    from learning.encoders import pretrained  # which imports torch
-
     folders = {}
-    for name in dict.fromkeys(names or (encoders.DEFAULT, vectors.DEFAULT_ENCODER)):
+    for name in dict.fromkeys(names or (encoders.DEFAULT, encoders.MULTILINGUAL)):
         click.echo(f"Fetching {name}", err=True)
-        folders[name] = pretrained.locate(name)
+        folders[name] = hub.locate(name)
     return folders

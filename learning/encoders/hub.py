@@ -1,0 +1,53 @@
+"""Finds an encoder's files, in a folder or on Hugging Face."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import huggingface_hub
+
+from jobs.problem import Problem
+
+_VOCABULARIES = ["tokenizer.json", "vocab.txt", "vocab.json", "*.model"]
+_FILES = [
+    *_VOCABULARIES,
+    *("config.json", "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json"),
+    *("merges.txt", "bpe.codes", "model*.safetensors", "model.safetensors.index.json"),
+]
+
+
+def locate(name: str) -> Path:
+    """The encoder's folder. The network is used only for one that is not on this machine yet."""
+    folder = Path(name) if Path(name).is_dir() else _download(name)
+    if not _is_complete(folder):
+        raise Problem(
+            f"The encoder {name} needs a config.json, a tokenizer and weights in safetensors "
+            "format. Save it to a folder with transformers' save_pretrained(), and name that."
+        )
+    return folder
+
+
+def is_downloaded(name: str) -> bool:
+    with suppress(OSError, ValueError):
+        return _is_complete(_snapshot(name, offline=True))
+    return False
+
+
+def _snapshot(name: str, offline: bool) -> Path:
+    return Path(
+        huggingface_hub.snapshot_download(name, allow_patterns=_FILES, local_files_only=offline)
+    )
+
+
+def _download(name: str) -> Path:
+    try:
+        return _snapshot(name, offline=is_downloaded(name))
+    except Exception as error:  # the hub's, its HTTP client's and the disk's share no base class
+        raise Problem(
+            f"The encoder {name} is not a folder here, and can't be downloaded from Hugging Face. "
+            "Check its name and the connection, or copy its files into a folder and name that."
+        ) from error
+
+
+def _is_complete(folder: Path) -> bool:
+    needs = [["config.json"], ["model*.safetensors"], _VOCABULARIES]
+    return all(any(any(folder.glob(pattern)) for pattern in choice) for choice in needs)
