@@ -62,12 +62,15 @@ class Wording(models.Model):
     joined_tokens = models.TextField()
     split = models.CharField(max_length=5, choices=Split)
     split_given = models.BooleanField(default=False, help_text="By a file, not drawn by Tocsin.")
+    language = models.CharField(max_length=3, blank=True, help_text="Its code. Blank: unknown.")
+    language_given = models.BooleanField(default=False, help_text="By a post, and not detected.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "digest"], name="wording_once")]
         indexes = [
             models.Index(fields=["project", "id"]),
             models.Index(fields=["project", "split", "digest"]),
+            models.Index(fields=["project", "language", "digest"]),
         ]
 
     def __str__(self) -> str:
@@ -91,7 +94,7 @@ class Post(models.Model):
     arrived_at = models.DateTimeField(db_default=Now(), help_text="Retention counts from here.")
     author = models.TextField(blank=True)
     repost_of_author = models.TextField(blank=True)
-    language = models.TextField(blank=True)
+    language = models.TextField(blank=True, help_text="As its file said. See its wording's.")
     split = models.CharField(max_length=5, choices=Split, blank=True, help_text="As its file said.")
     metadata = models.JSONField(default=dict)
     source = models.ForeignKey(Import, models.SET_NULL, null=True, related_name="posts")

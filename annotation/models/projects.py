@@ -71,7 +71,9 @@ class Project(models.Model):
         max_length=30, blank=True, help_text="How the next posts are chosen. Blank: the default."
     )
     encoder = models.CharField(
-        max_length=300, blank=True, help_text="What FAC-BERT starts from. Blank: the default."
+        max_length=300,
+        blank=True,
+        help_text="What models start from. Blank: by the posts' languages.",
     )
     retrain_every = models.PositiveIntegerField(
         default=50,
@@ -109,6 +111,11 @@ class Tally(models.Model):
     labels = models.IntegerField(default=0)
     rationales = models.IntegerField(default=0)
     revision = models.IntegerField(default=0, help_text="Grows by one with each changed label.")
+    languages = models.JSONField(default=dict, help_text="Wordings, by language code.")
+    multilingual = models.BooleanField(default=False, help_text="Enough of them are not English.")
+    encoder_missed_at = models.DateTimeField(
+        null=True, help_text="When the multilingual encoder last failed to download, until it does."
+    )
 
     def __str__(self) -> str:
         return f"{self.labels} of {self.wordings} labelled"
@@ -160,6 +167,7 @@ class Member(models.Model):
     # The row outlives a departure, because it says whether the person's annotations count.
     removed = models.BooleanField(default=False)
     saves = models.IntegerField(default=0, help_text="How many posts they have labelled.")
+    languages = models.JSONField(default=list, help_text="The codes that they read. None: all.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "user"], name="member_once")]
