@@ -53,6 +53,16 @@ class Migration(migrations.Migration):
                     "split_given",
                     models.BooleanField(default=False, help_text="By a file, not drawn by Tocsin."),
                 ),
+                (
+                    "language",
+                    models.CharField(
+                        blank=True, help_text="Its code. Blank: unknown.", max_length=3
+                    ),
+                ),
+                (
+                    "language_given",
+                    models.BooleanField(default=False, help_text="By a post, and not detected."),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -175,7 +185,7 @@ class Migration(migrations.Migration):
                     "encoder",
                     models.CharField(
                         blank=True,
-                        help_text="What FAC-BERT starts from. Blank: the default.",
+                        help_text="What models start from. Blank: by the posts' languages.",
                         max_length=300,
                     ),
                 ),
@@ -331,7 +341,10 @@ class Migration(migrations.Migration):
                 ),
                 ("author", models.TextField(blank=True)),
                 ("repost_of_author", models.TextField(blank=True)),
-                ("language", models.TextField(blank=True)),
+                (
+                    "language",
+                    models.TextField(blank=True, help_text="As its file said. See its wording's."),
+                ),
                 (
                     "split",
                     models.CharField(
@@ -391,6 +404,21 @@ class Migration(migrations.Migration):
                     "revision",
                     models.IntegerField(
                         default=0, help_text="Grows by one with each changed label."
+                    ),
+                ),
+                (
+                    "languages",
+                    models.JSONField(default=dict, help_text="Wordings, by language code."),
+                ),
+                (
+                    "multilingual",
+                    models.BooleanField(default=False, help_text="Enough of them are not English."),
+                ),
+                (
+                    "encoder_missed_at",
+                    models.DateTimeField(
+                        help_text="When the multilingual encoder last failed to download, until it does.",
+                        null=True,
                     ),
                 ),
             ],
@@ -488,6 +516,12 @@ class Migration(migrations.Migration):
                 (
                     "saves",
                     models.IntegerField(default=0, help_text="How many posts they have labelled."),
+                ),
+                (
+                    "languages",
+                    models.JSONField(
+                        default=list, help_text="The codes that they read. None: all."
+                    ),
                 ),
                 (
                     "user",
@@ -925,6 +959,12 @@ class Migration(migrations.Migration):
             model_name="wording",
             index=models.Index(
                 fields=["project", "split", "digest"], name="annotation__project_bb05a9_idx"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="wording",
+            index=models.Index(
+                fields=["project", "language", "digest"], name="annotation__project_926e5e_idx"
             ),
         ),
         migrations.AddConstraint(

@@ -9,13 +9,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="Worker",
-            fields=[
-                ("queue", models.CharField(max_length=30, primary_key=True, serialize=False)),
-                ("heartbeat_at", models.DateTimeField()),
-            ],
-        ),
-        migrations.CreateModel(
             name="Job",
             fields=[
                 (
@@ -75,6 +68,28 @@ class Migration(migrations.Migration):
                         fields=("kind", "project_id", "key", "state"),
                         name="jobs_never_pile_up",
                     )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Worker",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("queue", models.CharField(max_length=30)),
+                (
+                    "process",
+                    models.CharField(blank=True, help_text="Its host and pid.", max_length=300),
+                ),
+                ("heartbeat_at", models.DateTimeField()),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("queue", "process"), name="worker_once")
                 ],
             },
         ),
