@@ -44,7 +44,9 @@ def spend(allowances: Sequence[Allowance]) -> None:
             Attempts.objects.get_or_create(key=allowance.key, defaults={"since": now})
             left = Attempts.objects.filter(key=allowance.key, count__lt=allowance.most)
             if not left.update(count=F("count") + 1):
-                raise TooMany(f"Too many tries. Wait {MINUTES} minutes, or ask for a new link.")
+                raise TooMany(
+                    f"That was too many tries. Wait {MINUTES} minutes, or ask for a new link."
+                )
 
 
 def give_back(allowances: Sequence[Allowance]) -> None:

@@ -7,17 +7,20 @@ own, which nobody else can spend (OWASP's "device cookie"), and a right link is 
 import logging
 import secrets
 from contextlib import suppress
+from functools import wraps
 from ipaddress import IPv6Address, ip_network
+from typing import Any
 
 from django.conf import settings
 from django.contrib.auth import login
 from django.contrib.auth.models import User
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 
 from annotation import throttle
 from annotation.models import Member, Role
 from annotation.throttle import Allowance
+from frontend.pages import View
 from jobs.problem import Problem
 
 log = logging.getLogger(__name__)
@@ -60,12 +63,20 @@ def count_wrong_link(request: HttpRequest) -> None:
     throttle.spend([Allowance(f"links {address(request)}", MOST_WRONG_LINKS)])
 
 
-def turn_away(request: HttpRequest, refusal: throttle.TooMany) -> HttpResponse:
-    log.warning("Too many tries to get in", extra={"request": request})
-    shown = {"heading": "Wait a little", "message": str(refusal)}
-    response = render(request, "frontend/error.html", shown, status=429)
-    response["Retry-After"] = throttle.MINUTES * 60
-    return response
+def throttled(view: View) -> View:
+    """Answers for a view that has spent its allowance."""
+
+    @wraps(view)
+    def answering(request: HttpRequest, **route: Any) -> HttpResponseBase:
+        try:
+            return view(request, **route)
+        except throttle.TooMany as refusal:
+            log.warning("Too many tries at %a", request.path[:100], extra={"request": request})
+            response = render(request, "frontend/too_many.html", {"cause": refusal}, status=429)
+            response["Retry-After"] = throttle.MINUTES * 60
+            return response
+
+    return answering
 
 
 def let_in(request: HttpRequest, user: User, response: HttpResponse) -> HttpResponse:

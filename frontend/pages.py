@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from functools import wraps
 from typing import Any, cast
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.models import User
 from django.contrib.auth.views import redirect_to_login
@@ -84,9 +85,10 @@ def back(request: HttpRequest) -> HttpResponse:
 
 
 def context(request: HttpRequest) -> dict[str, Any]:
-    """The context processor that gives a project page's templates `member` and `project`."""
+    """The context processor. A project page's templates also get `member` and `project`."""
+    shown = {"oidc_name": settings.OIDC_ISSUER and settings.OIDC_NAME}
     member = getattr(request, "member", None)
-    return {"member": member, "project": member.project} if member else {}
+    return shown | {"member": member, "project": member.project} if member else shown
 
 
 def _shown(request: PageRequest, problem: Problem) -> HttpResponseBase:

@@ -1,4 +1,5 @@
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
@@ -7,7 +8,8 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from annotation import accounts
+from annotation import accounts, throttle
+from frontend import door
 from frontend.pages import PageRequest, page
 from frontend.views.sign_in import CAME_BY_LINK
 
@@ -25,7 +27,10 @@ class TokenForm(forms.Form):
 def account(request: PageRequest) -> HttpResponse:
     user, action = request.user, request.POST.get("action")
     password_form = _password_form(request, sent=action == "password")
+    if password_form.is_bound:  # or a browser that was left open could try every password
+        throttle.spend(door.guesses(request, user.username))
     if password_form.is_valid():
+        throttle.give_back(door.guesses(request, user.username))
         accounts.set_password(user, password_form.cleaned_data["new_password1"])
         update_session_auth_hash(request, user)
         request.session.pop(CAME_BY_LINK, None)
@@ -41,6 +46,7 @@ def account(request: PageRequest) -> HttpResponse:
         "password_form": password_form,
         "token_form": token_form,
         "secret": secret,
+        "connected": settings.OIDC_ISSUER and user.identities.exists(),
         "tokens": user.api_tokens.order_by("-pk"),
     }
     return render(request, "frontend/account.html", shown)

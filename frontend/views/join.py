@@ -1,13 +1,12 @@
 from django.contrib import messages
-from django.contrib.auth import login
 from django.contrib.auth.forms import UserCreationForm
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
-from annotation import accounts, team
-from annotation.models import Role
+from annotation import accounts, team, throttle
+from frontend import door
 from jobs.problem import Problem
 
 
@@ -25,20 +24,30 @@ class NewcomerForm(UserCreationForm):
 
 
 @never_cache
+@door.throttled
 def join(request: HttpRequest, secret: str) -> HttpResponse:
     """Someone who is signed in joins with one press. Anyone else picks a name and a password."""
     form = NewcomerForm(request.POST if request.method == "POST" else None)
     user = request.user if request.user.is_authenticated else None
     try:
         invitation = team.invitation(secret)
-        if request.method == "POST" and (user or form.is_valid()):
-            with transaction.atomic():
-                member = team.join(invitation, user or form.save())
-            if user is None:
-                login(request, member.user)
-            start = "annotate" if member.role == Role.ANNOTATOR else "home"
-            return redirect(start, member.project.slug)
     except Problem as problem:
-        messages.error(request, str(problem))
-        return redirect("projects" if user else "sign-in")
-    return render(request, "frontend/join.html", {"invitation": invitation, "form": form})
+        door.count_wrong_link(request)
+        return _refused(request, problem)
+    if request.method == "POST":
+        throttle.spend(door.joinings(request, secret))
+        if user or form.is_valid():
+            try:
+                with transaction.atomic():
+                    member = team.join(invitation, user or form.save())
+            except Problem as problem:
+                return _refused(request, problem)
+            onwards = door.first_page(member)
+            return onwards if user else door.let_in(request, member.user, onwards)
+    shown = {"invitation": invitation, "form": form, "secret": secret}
+    return render(request, "frontend/join.html", shown)
+
+
+def _refused(request: HttpRequest, problem: Problem) -> HttpResponse:
+    messages.error(request, str(problem))
+    return redirect("projects" if request.user.is_authenticated else "sign-in")

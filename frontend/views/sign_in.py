@@ -1,22 +1,18 @@
-from typing import Any
+from typing import Any, cast
 
 from django.contrib import messages
-from django.contrib.auth import login
 from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.models import User
 from django.contrib.auth.views import LoginView
-from django.core.cache import cache
-from django.core.exceptions import ValidationError
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from annotation import accounts
+from annotation import accounts, throttle
+from frontend import door
 from jobs.problem import Problem
 
-MOST_GUESSES = 10
-MINUTES_LOCKED = 5
 CAME_BY_LINK = "came_by_link"  # in the session: they may set a password without the old one
 
 
@@ -33,32 +29,40 @@ class SignInForm(AuthenticationForm):
         return names[0] if len(names) == 1 else typed
 
     def clean(self) -> dict[str, Any]:
-        key = "guesses:" + accounts.digest_of(self.cleaned_data.get("username", ""))
-        cache.add(key, 0, MINUTES_LOCKED * 60)
-        if cache.incr(key) > MOST_GUESSES:
-            raise ValidationError(
-                f"Too many wrong passwords. Wait {MINUTES_LOCKED} minutes, or ask for a link."
-            )
+        request = cast(HttpRequest, self.request)
+        allowances = door.guesses(request, self.cleaned_data.get("username", ""))
+        throttle.spend(allowances)
         cleaned = super().clean()
         if self.get_user():
-            cache.delete(key)
+            throttle.give_back(allowances)
         return cleaned
 
 
-by_password = LoginView.as_view(
-    template_name="frontend/sign_in.html", form_class=SignInForm, redirect_authenticated_user=True
-)
+class ByPassword(LoginView):
+    template_name = "frontend/sign_in.html"
+    form_class = SignInForm
+    redirect_authenticated_user = True
+
+    def form_valid(self, form: AuthenticationForm) -> HttpResponse:
+        onwards = HttpResponseRedirect(self.get_success_url())
+        return door.let_in(self.request, form.get_user(), onwards)
+
+
+by_password = door.throttled(ByPassword.as_view())
 
 
 @never_cache
 @require_safe
+@door.throttled
 def by_link(request: HttpRequest, secret: str) -> HttpResponse:
     if request.method == "HEAD":  # mail scanners and chat previews look before the person does
         return HttpResponse()
     try:
-        login(request, accounts.redeem(secret))
+        user = accounts.redeem(secret)
     except Problem as problem:
+        door.count_wrong_link(request)
         messages.error(request, str(problem))
         return redirect("sign-in")
+    response = door.let_in(request, user, redirect("projects"))
     request.session[CAME_BY_LINK] = True
-    return redirect("projects")
+    return response

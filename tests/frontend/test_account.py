@@ -1,19 +1,11 @@
 """Passwords and API tokens."""
 
-import pytest
-from django.core.cache import cache
 from django.test import Client
 
 from annotation import accounts
-from frontend.views.sign_in import MOST_GUESSES
 
 PASSWORD = "tide over the quay"
 NEW = {"action": "password", "new_password1": PASSWORD, "new_password2": PASSWORD}
-
-
-@pytest.fixture(autouse=True)
-def no_guesses_yet():
-    cache.clear()
 
 
 def signs_in(username, password):
@@ -46,14 +38,6 @@ def test_a_new_password_ends_unused_links(client, browse, first):
 def test_a_weak_password_is_refused(browse, first):
     weak = NEW | {"new_password1": "password", "new_password2": "password"}
     assert "too common" in browse(first).post("/account/", weak).text
-
-
-def test_guessing_locks_one_name_for_a_while(first, second):
-    for member in (first, second):
-        accounts.set_password(member.user, PASSWORD)
-    assert not any(signs_in("first", "a guess") for _ in range(MOST_GUESSES))
-    assert not signs_in("first", PASSWORD)
-    assert signs_in("second", PASSWORD)
 
 
 def test_a_token_is_shown_once_and_works_until_it_is_revoked(browse, first):

@@ -1,6 +1,8 @@
 import os
+import re
 import socket
 from ipaddress import ip_address
+from urllib.parse import urlsplit
 
 import click
 import psutil
@@ -20,8 +22,10 @@ EVERY_ADDRESS = ("0.0.0.0", "::")
 @click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
 @click.option("--lan", is_flag=True, help="Let people on the local network in.")
 @click.option("--no-workers", is_flag=True, help="Leave jobs to `tocsin worker`.")
-def command(demo: bool, host: str, port: int, lan: bool, no_workers: bool) -> None:
+@click.option("--no-link", is_flag=True, help="Print no sign-in link, as when output is logged.")
+def command(demo: bool, host: str, port: int, lan: bool, no_workers: bool, no_link: bool) -> None:
     """Run the web server and the workers, until Ctrl-C."""
+    _check_settings()
     host = EVERY_ADDRESS[0] if lan else host
     listener = _listen(host, port)
     port = listener.getsockname()[1]
@@ -41,13 +45,39 @@ def command(demo: bool, host: str, port: int, lan: bool, no_workers: bool) -> No
         from tocsin.demo import install
 
         install(owner)
+    url = settings.PUBLIC_URL if settings.HTTPS else url
     click.echo(f"Tocsin is at {url}, with its data in {settings.HOME}. Ctrl-C stops it.")
-    if lan:
+    if lan and not settings.HTTPS:
         click.echo(f"Others on this network reach it at {os.environ['TOCSIN_URL']}, unencrypted.")
     if not owner.has_usable_password():
-        click.echo(f"Sign in with this one-time link:\n\n    {accounts.sign_in_link(owner, url)}\n")
+        click.echo(
+            "For a one-time sign-in link, run `tocsin login-link`."
+            if no_link or settings.HTTPS  # a server's output is kept, and read by others
+            else f"Sign in with this one-time link:\n\n    {accounts.sign_in_link(owner, url)}\n"
+        )
     workers = supervisor.workers([] if no_workers else jobs.queues())
     supervisor.supervise(supervisor.web(listener) | workers)
+
+
+def _check_settings() -> None:
+    if settings.PUBLIC_URL and not re.fullmatch(r"https?://[^\s/?#@]+", settings.PUBLIC_URL):
+        raise Problem("TOCSIN_URL should have no path, and look like https://tocsin.example.org.")
+    if settings.HTTPS and not settings.PROXY:
+        raise Problem(
+            "TOCSIN_URL is https, so a proxy must stand in front. Set TOCSIN_PROXY to its "
+            "address, as in 127.0.0.1."
+        )
+    if settings.PROXY not in ("", "*"):
+        try:
+            ip_address(settings.PROXY)
+        except ValueError:
+            raise Problem("TOCSIN_PROXY should be one IP address, as in 127.0.0.1, or *.") from None
+    if settings.OIDC_ISSUER:
+        issuer = urlsplit(settings.OIDC_ISSUER)
+        if issuer.scheme != "https" and issuer.hostname not in ("localhost", "127.0.0.1"):
+            raise Problem("TOCSIN_OIDC_ISSUER should start with https://.")
+        if not (settings.OIDC_CLIENT_ID and settings.OIDC_CLIENT_SECRET):
+            raise Problem("Set TOCSIN_OIDC_CLIENT_ID and TOCSIN_OIDC_CLIENT_SECRET too.")
 
 
 def _listen(host: str, port: int) -> socket.socket:
