@@ -1,0 +1,93 @@
+"""The place that a person typed, and the posts that name it."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+
+from django.db.models import QuerySet
+
+from annotation import bulk
+from annotation.models import Gazetteer, Mention, Place, PlaceName, Project
+from annotation.places import choosing, naming, spelling
+from annotation.places.choosing import Spot
+from jobs.problem import Problem
+
+MOST_LISTED = 8
+HELP = "A place's name or code. It takes in the places that lie in it."
+
+
+def gazetteer(project: Project) -> Gazetteer | None:
+    return Gazetteer.objects.filter(pk=project.pk).first()
+
+
+def required(project: Project) -> Gazetteer:
+    if found := gazetteer(project):
+        return found
+    raise Problem(
+        f"{project} has no gazetteer yet. Set its area on the Places page, or with "
+        f"`tocsin places {project.slug} --area COUNTRY`."
+    )
+
+
+def places(project: Project) -> QuerySet[Place]:
+    return project.places.defer("outline")
+
+
+def spot(place: Place) -> Spot:
+    return Spot(place.pk, place.codes, place.level, place.population)
+
+
+def called(project: Project, keys: Iterable[str]) -> list[Place]:
+    """The places with any of these names, the largest first."""
+    names = PlaceName.objects.filter(project=project, key__in=list(keys))
+    found = Place.objects.defer("outline").filter(pk__in=names.values("place"))
+    return sorted(found, key=lambda each: (-(each.population or 0), each.level, each.code))
+
+
+def chosen(namesakes: Sequence[Place]) -> Place | None:
+    """None if that would be a guess."""
+    meant = choosing.by_name([spot(each) for each in namesakes])
+    return next((each for each in namesakes if meant and each.pk == meant.id), None)
+
+
+def named(project: Project, typed: str) -> Place:
+    """By its code, its name, or its name and its area: "Dolores, Eastern Samar"."""
+    typed = typed.replace("\0", "").strip()
+    if by_code := places(project).filter(code__in=[typed, typed.upper()]).first():
+        return by_code
+    found = called(project, [spelling.key(typed)])
+    name, comma, area = typed.rpartition(",")
+    if not found and comma:
+        areas = [spot(each) for each in called(project, [spelling.key(area)])]
+        found = called(project, [spelling.key(name)])
+        found = [each for each in found if any(map(spot(each).lies_in, areas))]
+    elif not found:
+        found = called(project, naming.keys(typed))
+    settled = project.place_corrections.filter(wording=None, key=spelling.key(typed))
+    if meant := places(project).filter(code__in=settled.values("code")).first() or chosen(found):
+        return meant
+    if not found:
+        raise Problem(f"The gazetteer ({required(project)}) has no place called “{typed}”.")
+    listed = "; ".join(f"{each} ({each.code})" for each in found[:MOST_LISTED])
+    raise Problem(
+        f"{len(found)} places are called “{typed}”. Add its area, or give its code: {listed}."
+    )
+
+
+def within(place: Place) -> QuerySet[Place]:
+    """The place, and all that lie in it."""
+    return Place.objects.filter(project=place.project_id, path__startswith=place.path)
+
+
+def wordings(project: Project, typed: str) -> QuerySet:
+    """The ids of the texts that name this place, or one in it."""
+    inside = within(named(project, typed)).values_list("pk", flat=True)
+    return Mention.objects.filter(place__in=bulk.among(inside)).values("wording")
+
+
+def of_wordings(wording_ids: Collection[int]) -> dict[int, list[Mention]]:
+    """Each text's mentions, with their places, in one query."""
+    rows = Mention.objects.filter(wording__in=bulk.among(wording_ids)).order_by("pk")
+    found = defaultdict(list)
+    for each in rows.select_related("place").defer("place__outline"):
+        found[each.wording_id].append(each)
+    return found
