@@ -91,6 +91,9 @@ JOBS = {
     "refit": ("quick", "learning.refit.run"),
     "import": ("bulk", "annotation.imports.run"),
     "index": ("bulk", "annotation.text_index.run"),
+    "locate": ("bulk", "annotation.places.mentions.run"),
+    "gazetteer": ("bulk", "annotation.places.gazetteers.run"),
+    "area": ("bulk", "annotation.places.suggesting.run"),
     "score": ("bulk", "learning.scoring.run"),
     "assess": ("bulk", "learning.assessment.run"),
     "track": ("bulk", "monitoring.tracking.service.run"),
@@ -107,9 +110,9 @@ JOBS = {
 JOB_THREADS = {"live": 12}
 # What an app sets off by `jobs.service.announce`, without knowing who listens.
 JOB_EVENTS = {
-    "posts changed": ["refit", "index", "score"],
+    "posts changed": ["refit", "index", "locate", "score"],
     "posts arrived": ["arrivals"],
-    "arrivals read": ["refit", "index"],
+    "arrivals read": ["refit", "index", "locate"],
     "labels changed": ["refit"],
     "posts scored": ["rebrief", "alert"],
     "model changed": ["refit", "score"],

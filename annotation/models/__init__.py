@@ -1,5 +1,6 @@
 from annotation.models.accounts import ApiToken, Attempts, Identity, Invitation, SignInLink
 from annotation.models.opinions import Annotation, Flag, Label, QueueItem
+from annotation.models.places import Gazetteer, Mention, Place, PlaceCorrection, PlaceName
 from annotation.models.posts import Import, Post, Split, Tombstone, Wording
 from annotation.models.projects import Member, PostClass, Project, Role, Tally
 
@@ -8,11 +9,16 @@ __all__ = [
     "ApiToken",
     "Attempts",
     "Flag",
+    "Gazetteer",
     "Identity",
     "Import",
     "Invitation",
     "Label",
     "Member",
+    "Mention",
+    "Place",
+    "PlaceCorrection",
+    "PlaceName",
     "Post",
     "PostClass",
     "Project",
