@@ -27,45 +27,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Wording",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "digest",
-                    models.BigIntegerField(
-                        help_text="Of the tokens. Also serves as a random order."
-                    ),
-                ),
-                ("joined_tokens", models.TextField()),
-                (
-                    "split",
-                    models.CharField(
-                        choices=[("train", "Train"), ("valid", "Valid"), ("test", "Test")],
-                        max_length=5,
-                    ),
-                ),
-                (
-                    "split_given",
-                    models.BooleanField(default=False, help_text="By a file, not drawn by Tocsin."),
-                ),
-                (
-                    "language",
-                    models.CharField(
-                        blank=True, help_text="Its code. Blank: unknown.", max_length=3
-                    ),
-                ),
-                (
-                    "language_given",
-                    models.BooleanField(default=False, help_text="By a post, and not detected."),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
             name="Project",
             fields=[
                 (
@@ -221,6 +182,54 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Wording",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "digest",
+                    models.BigIntegerField(
+                        help_text="Of the tokens. Also serves as a random order."
+                    ),
+                ),
+                ("joined_tokens", models.TextField()),
+                (
+                    "split",
+                    models.CharField(
+                        choices=[("train", "Train"), ("valid", "Valid"), ("test", "Test")],
+                        max_length=5,
+                    ),
+                ),
+                (
+                    "split_given",
+                    models.BooleanField(default=False, help_text="By a file, not drawn by Tocsin."),
+                ),
+                (
+                    "language",
+                    models.CharField(
+                        blank=True, help_text="Its code. Blank: unknown.", max_length=3
+                    ),
+                ),
+                (
+                    "language_given",
+                    models.BooleanField(default=False, help_text="By a post, and not detected."),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="wordings",
+                        to="annotation.project",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="ApiToken",
             fields=[
                 (
@@ -244,6 +253,72 @@ class Migration(migrations.Migration):
             options={
                 "abstract": False,
             },
+        ),
+        migrations.CreateModel(
+            name="Gazetteer",
+            fields=[
+                (
+                    "project",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="annotation.project",
+                    ),
+                ),
+                ("title", models.TextField(help_text="The areas, or the files' names.")),
+                ("from_geonames", models.BooleanField()),
+                (
+                    "stamp",
+                    models.CharField(help_text="Changes with what any name means.", max_length=32),
+                ),
+                (
+                    "last_wording",
+                    models.BigIntegerField(default=0, help_text="Up to here, all were read."),
+                ),
+                ("changed_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Tally",
+            fields=[
+                (
+                    "project",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="tally",
+                        serialize=False,
+                        to="annotation.project",
+                    ),
+                ),
+                ("posts", models.IntegerField(default=0)),
+                ("wordings", models.IntegerField(default=0)),
+                ("labels", models.IntegerField(default=0)),
+                ("rationales", models.IntegerField(default=0)),
+                (
+                    "revision",
+                    models.IntegerField(
+                        default=0, help_text="Grows by one with each changed label."
+                    ),
+                ),
+                (
+                    "languages",
+                    models.JSONField(default=dict, help_text="Wordings, by language code."),
+                ),
+                (
+                    "multilingual",
+                    models.BooleanField(default=False, help_text="Enough of them are not English."),
+                ),
+                (
+                    "encoder_missed_at",
+                    models.DateTimeField(
+                        help_text="When the multilingual encoder last failed to download, until it does.",
+                        null=True,
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Import",
@@ -315,7 +390,7 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Post",
+            name="Invitation",
             fields=[
                 (
                     "id",
@@ -323,166 +398,32 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("digest", models.CharField(max_length=64, unique=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
-                    "external_id",
-                    models.CharField(help_text="The `id` in files and in the API.", max_length=255),
-                ),
-                ("text", models.TextField(help_text="Exactly as it came.")),
-                (
-                    "created_at",
-                    models.DateTimeField(help_text="When it was posted, if known.", null=True),
-                ),
-                (
-                    "arrived_at",
-                    models.DateTimeField(
-                        db_default=django.db.models.functions.datetime.Now(),
-                        help_text="Retention counts from here.",
-                    ),
-                ),
-                ("author", models.TextField(blank=True)),
-                ("repost_of_author", models.TextField(blank=True)),
-                (
-                    "language",
-                    models.TextField(blank=True, help_text="As its file said. See its wording's."),
-                ),
-                (
-                    "split",
+                    "role",
                     models.CharField(
-                        blank=True,
-                        choices=[("train", "Train"), ("valid", "Valid"), ("test", "Test")],
-                        help_text="As its file said.",
-                        max_length=5,
+                        choices=[
+                            ("viewer", "Viewer"),
+                            ("annotator", "Annotator"),
+                            ("reviewer", "Reviewer"),
+                            ("manager", "Manager"),
+                        ],
+                        max_length=10,
                     ),
                 ),
-                ("metadata", models.JSONField(default=dict)),
-                (
-                    "source",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="posts",
-                        to="annotation.import",
-                    ),
-                ),
-                (
-                    "wording",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="posts",
-                        to="annotation.wording",
-                    ),
-                ),
-                (
-                    "project",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="posts",
-                        to="annotation.project",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Tally",
-            fields=[
-                (
-                    "project",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="tally",
-                        serialize=False,
-                        to="annotation.project",
-                    ),
-                ),
-                ("posts", models.IntegerField(default=0)),
-                ("wordings", models.IntegerField(default=0)),
-                ("labels", models.IntegerField(default=0)),
-                ("rationales", models.IntegerField(default=0)),
-                (
-                    "revision",
-                    models.IntegerField(
-                        default=0, help_text="Grows by one with each changed label."
-                    ),
-                ),
-                (
-                    "languages",
-                    models.JSONField(default=dict, help_text="Wordings, by language code."),
-                ),
-                (
-                    "multilingual",
-                    models.BooleanField(default=False, help_text="Enough of them are not English."),
-                ),
-                (
-                    "encoder_missed_at",
-                    models.DateTimeField(
-                        help_text="When the multilingual encoder last failed to download, until it does.",
-                        null=True,
-                    ),
-                ),
-            ],
-        ),
-        migrations.AddField(
-            model_name="wording",
-            name="project",
-            field=models.ForeignKey(
-                db_index=False,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="wordings",
-                to="annotation.project",
-            ),
-        ),
-        migrations.CreateModel(
-            name="PostClass",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "name",
-                    models.CharField(help_text="The class as files spell it.", max_length=100),
-                ),
-                ("description", models.TextField(blank=True)),
-                (
-                    "keywords",
-                    models.CharField(blank=True, help_text="Separated by commas.", max_length=1000),
-                ),
-                (
-                    "examples",
-                    models.TextField(blank=True, help_text="Typical posts, one to a line."),
-                ),
-                ("position", models.PositiveSmallIntegerField(default=0)),
-                ("needs_rationale", models.BooleanField(default=True)),
-                (
-                    "actionable",
-                    models.BooleanField(default=False, help_text="Its posts call for a response."),
-                ),
-                ("in_briefings", models.BooleanField(default=True)),
-                ("retired", models.BooleanField(default=False)),
-                (
-                    "merged_into",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        to="annotation.postclass",
-                    ),
-                ),
+                ("expires_at", models.DateTimeField()),
                 (
                     "project",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="classes",
+                        related_name="invitations",
                         to="annotation.project",
                     ),
                 ),
             ],
             options={
-                "ordering": ["position", "pk"],
+                "abstract": False,
             },
         ),
         migrations.CreateModel(
@@ -524,14 +465,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "user",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="memberships",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
                     "project",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
@@ -539,10 +472,18 @@ class Migration(migrations.Migration):
                         to="annotation.project",
                     ),
                 ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="memberships",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name="Invitation",
+            name="Place",
             fields=[
                 (
                     "id",
@@ -550,33 +491,252 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("digest", models.CharField(max_length=64, unique=True)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
-                    "role",
-                    models.CharField(
-                        choices=[
-                            ("viewer", "Viewer"),
-                            ("annotator", "Annotator"),
-                            ("reviewer", "Reviewer"),
-                            ("manager", "Manager"),
-                        ],
-                        max_length=10,
+                    "code",
+                    models.CharField(help_text="Its P-code, or GeoNames' code.", max_length=300),
+                ),
+                ("name", models.TextField()),
+                (
+                    "level",
+                    models.PositiveSmallIntegerField(
+                        help_text="Administrative, or 9 for a town or site."
                     ),
                 ),
-                ("expires_at", models.DateTimeField()),
+                (
+                    "path",
+                    models.TextField(help_text="The codes from the widest area down to its own."),
+                ),
+                (
+                    "area",
+                    models.TextField(blank=True, help_text="The name of the area that it lies in."),
+                ),
+                ("latitude", models.FloatField(null=True)),
+                ("longitude", models.FloatField(null=True)),
+                ("population", models.BigIntegerField(null=True)),
+                (
+                    "outline",
+                    models.TextField(
+                        blank=True, help_text="A MultiPolygon's coordinates, as JSON."
+                    ),
+                ),
                 (
                     "project",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="invitations",
+                        related_name="places",
                         to="annotation.project",
                     ),
                 ),
             ],
-            options={
-                "abstract": False,
-            },
+        ),
+        migrations.CreateModel(
+            name="Mention",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.TextField()),
+                ("written", models.TextField()),
+                (
+                    "basis",
+                    models.CharField(
+                        choices=[
+                            ("name", "Name"),
+                            ("context", "Context"),
+                            ("ambiguous", "Ambiguous"),
+                            ("settled", "Settled"),
+                            ("corrected", "Corrected"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="mentions",
+                        to="annotation.project",
+                    ),
+                ),
+                (
+                    "wording",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="mentions",
+                        to="annotation.wording",
+                    ),
+                ),
+                (
+                    "place",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotation.place",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="PlaceCorrection",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.TextField()),
+                ("written", models.TextField()),
+                (
+                    "code",
+                    models.CharField(
+                        blank=True, help_text="Blank: it is not a place.", max_length=300
+                    ),
+                ),
+                ("name", models.TextField(blank=True)),
+                ("area", models.TextField(blank=True)),
+                ("latitude", models.FloatField(null=True)),
+                ("longitude", models.FloatField(null=True)),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="place_corrections",
+                        to="annotation.project",
+                    ),
+                ),
+                (
+                    "wording",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotation.wording",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="PlaceName",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.TextField(help_text="Its words, without case or accents.")),
+                (
+                    "doubt",
+                    models.PositiveSmallIntegerField(
+                        help_text="How readily it means something else."
+                    ),
+                ),
+                (
+                    "place",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="names",
+                        to="annotation.place",
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotation.project",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Post",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "external_id",
+                    models.CharField(help_text="The `id` in files and in the API.", max_length=255),
+                ),
+                ("text", models.TextField(help_text="Exactly as it came.")),
+                (
+                    "created_at",
+                    models.DateTimeField(help_text="When it was posted, if known.", null=True),
+                ),
+                (
+                    "arrived_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(),
+                        help_text="Retention counts from here.",
+                    ),
+                ),
+                ("author", models.TextField(blank=True)),
+                ("repost_of_author", models.TextField(blank=True)),
+                (
+                    "language",
+                    models.TextField(blank=True, help_text="As its file said. See its wording's."),
+                ),
+                (
+                    "split",
+                    models.CharField(
+                        blank=True,
+                        choices=[("train", "Train"), ("valid", "Valid"), ("test", "Test")],
+                        help_text="As its file said.",
+                        max_length=5,
+                    ),
+                ),
+                ("metadata", models.JSONField(default=dict)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="posts",
+                        to="annotation.project",
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="posts",
+                        to="annotation.import",
+                    ),
+                ),
+                (
+                    "wording",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="posts",
+                        to="annotation.wording",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Flag",
@@ -599,19 +759,19 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "post",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="flags",
-                        to="annotation.post",
-                    ),
-                ),
-                (
                     "project",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="flags",
                         to="annotation.project",
+                    ),
+                ),
+                (
+                    "post",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="flags",
+                        to="annotation.post",
                     ),
                 ),
             ],
@@ -701,6 +861,14 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="annotations",
+                        to="annotation.project",
+                    ),
+                ),
+                (
                     "source",
                     models.ForeignKey(
                         null=True,
@@ -725,15 +893,59 @@ class Migration(migrations.Migration):
                         to="annotation.post",
                     ),
                 ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="PostClass",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "name",
+                    models.CharField(help_text="The class as files spell it.", max_length=100),
+                ),
+                ("description", models.TextField(blank=True)),
+                (
+                    "keywords",
+                    models.CharField(blank=True, help_text="Separated by commas.", max_length=1000),
+                ),
+                (
+                    "examples",
+                    models.TextField(blank=True, help_text="Typical posts, one to a line."),
+                ),
+                ("position", models.PositiveSmallIntegerField(default=0)),
+                ("needs_rationale", models.BooleanField(default=True)),
+                (
+                    "actionable",
+                    models.BooleanField(default=False, help_text="Its posts call for a response."),
+                ),
+                ("in_briefings", models.BooleanField(default=True)),
+                ("retired", models.BooleanField(default=False)),
+                (
+                    "merged_into",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        to="annotation.postclass",
+                    ),
+                ),
                 (
                     "project",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="annotations",
+                        related_name="classes",
                         to="annotation.project",
                     ),
                 ),
             ],
+            options={
+                "ordering": ["position", "pk"],
+            },
         ),
         migrations.CreateModel(
             name="QueueItem",
@@ -972,8 +1184,46 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("project", "digest"), name="wording_once"),
         ),
         migrations.AddConstraint(
-            model_name="postclass",
-            constraint=models.UniqueConstraint(fields=("project", "name"), name="class_name_once"),
+            model_name="member",
+            constraint=models.UniqueConstraint(fields=("project", "user"), name="member_once"),
+        ),
+        migrations.AddIndex(
+            model_name="place",
+            index=models.Index(fields=["project", "level"], name="annotation__project_989cd3_idx"),
+        ),
+        migrations.AddConstraint(
+            model_name="place",
+            constraint=models.UniqueConstraint(fields=("project", "code"), name="place_code_once"),
+        ),
+        migrations.AddIndex(
+            model_name="mention",
+            index=models.Index(fields=["place", "wording"], name="annotation__place_i_1e583a_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="mention",
+            index=models.Index(fields=["project", "key"], name="annotation__project_a397d9_idx"),
+        ),
+        migrations.AddConstraint(
+            model_name="mention",
+            constraint=models.UniqueConstraint(fields=("wording", "key"), name="mention_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="placecorrection",
+            constraint=models.UniqueConstraint(
+                fields=("wording", "key"), name="name_corrected_once"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="placecorrection",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("wording", None)),
+                fields=("project", "key"),
+                name="name_settled_once",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="placename",
+            index=models.Index(fields=["project", "key"], name="annotation__project_646df5_idx"),
         ),
         migrations.AddIndex(
             model_name="post",
@@ -990,10 +1240,6 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(
                 fields=("project", "external_id"), name="post_id_once"
             ),
-        ),
-        migrations.AddConstraint(
-            model_name="member",
-            constraint=models.UniqueConstraint(fields=("project", "user"), name="member_once"),
         ),
         migrations.AddConstraint(
             model_name="flag",
@@ -1026,6 +1272,10 @@ class Migration(migrations.Migration):
                 fields=("key",),
                 name="annotation_key_once",
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="postclass",
+            constraint=models.UniqueConstraint(fields=("project", "name"), name="class_name_once"),
         ),
         migrations.AddIndex(
             model_name="queueitem",
