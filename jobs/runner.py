@@ -20,7 +20,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from jobs import service
+from jobs import service, troubles
 from jobs.models import HEARTBEAT, Job, Worker, last_sign_of_life
 from jobs.problem import Problem
 
@@ -81,6 +81,7 @@ def recover(dead_pid: int | None = None) -> None:
         departed.delete()
     dead = Job.objects.filter(gone, state="running")
     for job in dead:
+        _log(logging.WARNING, job, f"lost its process, {job.process}")
         row = dead.filter(pk=job.pk, attempts=job.attempts)
         if job.attempts >= MOST_ATTEMPTS:
             cause = "The process that ran this job stopped. If it ran out of memory, free some."
@@ -90,7 +91,9 @@ def recover(dead_pid: int | None = None) -> None:
 
 
 def unexpected(error: Exception) -> str:
-    """What a person is told of a bug."""
+    """What a person is told of a bug, or of a full disk."""
+    if troubles.disk_is_full(error):
+        return troubles.FULL
     cause = f"{type(error).__name__}: {error}".splitlines()[0]
     return f"Something unexpected went wrong ({cause})."
 
@@ -119,6 +122,21 @@ def repeating(action: Callable[[], object], every: timedelta = HEARTBEAT) -> Ite
 def process_name(pid: int | None = None) -> str:
     """Of a process on this machine, or else of this one."""
     return f"{socket.gethostname()}:{pid or os.getpid()}"
+
+
+def _log(level: int, job: Job, what: str) -> None:
+    seconds = (timezone.now() - (job.started_at or job.created_at)).total_seconds()
+    line = "The %s of project %s, attempt %s, after %.1f s: %s"
+    log.log(
+        level,
+        line,
+        job,
+        job.project_id,
+        job.attempts,
+        seconds,
+        what,
+        exc_info=level == logging.ERROR,
+    )
 
 
 def _starting() -> dict[str, Any]:
@@ -153,16 +171,20 @@ def _execute(job: Job, echo: Report) -> None:
         with repeating(lambda: mine.update(heartbeat_at=timezone.now())):
             result = import_string(settings.JOBS[job.kind][1])(job, report)
         outcome = {"state": "done", "progress": 1, "result": result or {}}
+        # A source takes a turn every few seconds.
+        _log(logging.DEBUG if job.kind == "poll" else logging.INFO, job, "done")
     except Cancelled:
-        pass
+        _log(logging.INFO, job, "cancelled")
     except Problem as problem:
+        _log(logging.WARNING, job, f"failed. {problem}")
         outcome = {"state": "failed", "error": str(problem)}
     except Exception as error:
         # Posts are deleted at any moment, also between a job's read and its write.
         if isinstance(error, IntegrityError) and job.attempts < MOST_ATTEMPTS:
+            _log(logging.INFO, job, "queued again, as its rows changed under it")
             _change_state(mine.filter(cancelling=False), state="queued", progress=0, stage="")
         else:
-            log.exception("The %s failed", job)
+            _log(logging.ERROR, job, "failed")
             outcome = {"state": "failed", "error": unexpected(error)}
     finally:
         mine.update(finished_at=timezone.now(), **outcome)

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from annotation import words
 from annotation.models import Wording
+from jobs import service as jobs
 from jobs.runner import Report, silent
-from learning.models import Prediction, pack
+from learning import serving
+from learning.models import Prediction, Sweep, pack
 from learning.serving import Served
 
 BATCH = 1024
@@ -50,9 +52,20 @@ def store(served: Served, wordings: Sequence[Wording]) -> None:
     made = unstored(served, [each.tokens for each in wordings])
     for prediction, wording in zip(made, wordings, strict=True):
         prediction.wording_id = wording.pk
+    made.sort(key=lambda each: each.wording_id)  # two writers in different orders can deadlock
     Prediction.objects.bulk_create(
         made, update_conflicts=True, unique_fields=["wording"], update_fields=_WRITTEN
     )
+    # If the model has been replaced meanwhile, these may have overwritten its successor's.
+    live = serving.live_version(served.version.project)
+    if live and Served.of(live).basis != served.basis:
+        check_all(live.project_id)
+
+
+def check_all(project_id: int) -> None:
+    """Have scoring look through the whole project again. It reads only what is stale."""
+    Sweep.objects.filter(pk=project_id).update(basis=None, step=F("step") + 1)
+    jobs.request("score", project_id)
 
 
 def unstored(served: Served, texts: Sequence[words.Tokens]) -> list[Prediction]:

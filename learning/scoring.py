@@ -1,55 +1,44 @@
 """The `score` job: gives every wording a prediction by the live model, and a vector.
 
 It works for a few seconds and then queues itself again, so that an import or another project
-never waits for a million posts.
+never waits for a million posts. With several workers it runs in a lane for each, told apart by the
+job's key, and `learning.sweeps` deals the wordings out among them.
 """
 
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import partial
+from itertools import count
 
-from django.db.models import QuerySet
-
+from annotation import bulk
 from annotation.models import Project, Wording
 from jobs import service as jobs
 from jobs.models import Job
 from jobs.runner import Report
-from learning import predictions, serving, vectors
-from learning.models import Prediction
+from learning import predictions, serving, sweeps, vectors
+from learning.models import Prediction, Sweep
 
 SECONDS_PER_TURN = 8
-FETCHED_PER_TURN = 8192
-BATCH = 512
+FIRST_LANE = ""  # the one that events ask for
 
 
-@dataclass
-class Turn:
-    report: Report
-    deadline: float
-    done: int = 0
-
-    def finish(
-        self, stage: str, pending: QuerySet[Wording], work: Callable[[Sequence[Wording]], None]
-    ) -> bool:
-        """Work through these wordings. False if the turn ends with some of them left."""
-        wordings = list(pending[: FETCHED_PER_TURN + 1])
-        for start in range(0, len(wordings), BATCH):
-            if start == FETCHED_PER_TURN or (self.done and time.monotonic() > self.deadline):
-                return False
-            self.report(stage, start / len(wordings))
-            work(batch := wordings[start : start + BATCH])
-            self.done += len(batch)
-        return True
-
-
-def run(job: Job, report: Report) -> None:
-    project = Project.objects.get(pk=job.project_id)
-    turn = Turn(report, deadline=time.monotonic() + SECONDS_PER_TURN)
-    if not (_predict(project, turn) and _embed(project, turn)):
-        jobs.request("score", project.pk)
-    if turn.done:
-        jobs.request("refit", project.pk)
+def run(job: Job, report: Report) -> dict[str, int]:
+    started, done = time.monotonic(), {sweeps.PREDICTIONS: 0, sweeps.VECTORS: 0}
+    for step in count():
+        spent = time.monotonic() - started
+        if step and spent > SECONDS_PER_TURN:
+            jobs.request("score", job.project_id, job.key)
+            break
+        if not (batch := sweeps.take(job.project_id, job.key)):
+            if not step and job.key == FIRST_LANE:
+                _look_for_lost_predictions(job.project_id)
+            break
+        if job.key == FIRST_LANE and len(batch.ids) == sweeps.BATCH:
+            _call_other_workers(job.project_id)
+        report(_stage(batch), spent / SECONDS_PER_TURN if step else 0)
+        _do(batch)
+        done[batch.work] += len(batch.ids)
+    if any(done.values()):
+        jobs.request("refit", job.project_id)
+    return done
 
 
 def backlog(project: Project) -> int:
@@ -60,26 +49,29 @@ def backlog(project: Project) -> int:
     return project.tally.wordings - Prediction.objects.filter(version=version).count()
 
 
-def _predict(project: Project, turn: Turn) -> bool:
-    if version := serving.live_version(project):
-        served = serving.Served.of(version, gpu=True)
-        stale = predictions.stale(served, project.wordings.all())
-        queued = stale.filter(pk__in=project.queue.values("wording"))
-        labelled = stale.filter(pk__in=project.labels.values("pk"))
-        stage, store = f"Reading posts with {version}", partial(predictions.store, served)
-        if not all(
-            turn.finish(stage, each, store) for each in (queued, labelled, stale.order_by("-pk"))
-        ):
-            return False
-        if turn.done:
-            jobs.announce("posts scored", project.pk)
-    return True
+def _stage(batch: sweeps.Batch) -> str:
+    if batch.work == sweeps.PREDICTIONS and batch.goal.served:
+        return f"Reading posts with {batch.goal.served.version}"
+    return "Indexing posts"
 
 
-def _embed(project: Project, turn: Turn) -> bool:
-    def store(wordings: Sequence[Wording]) -> None:
-        texts: dict = {each.tokens: each.pk for each in wordings}
-        vectors.compute(project, vectors.encoder_name(project), texts)
+def _do(batch: sweeps.Batch) -> None:
+    goal, wordings = batch.goal, list(Wording.objects.filter(pk__in=bulk.among(batch.ids)))
+    if wordings and batch.work == sweeps.VECTORS:
+        vectors.compute(goal.project, goal.encoder, {each.tokens: each.pk for each in wordings})
+    elif wordings and goal.served:
+        predictions.store(goal.served, wordings)
 
-    # In random order, so that the part done at any moment is a fair sample to pick from.
-    return turn.finish("Indexing posts", vectors.missing(project).order_by("digest"), store)
+
+def _call_other_workers(project_id: int) -> None:
+    active = Job.objects.filter(kind="score", project_id=project_id, state__in=Job.ACTIVE)
+    lanes = {str(number) for number in range(1, jobs.workers_for("score"))}
+    for lane in sorted(lanes.difference(active.values_list("key", flat=True))):
+        jobs.request("score", project_id, lane)
+
+
+def _look_for_lost_predictions(project_id: int) -> None:
+    """Asked to score though the sweep is over: someone may be waiting for what it has passed."""
+    over = Sweep.objects.filter(pk=project_id, held={}).exists()
+    if over and backlog(Project.objects.get(pk=project_id)) > 0:
+        predictions.check_all(project_id)

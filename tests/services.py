@@ -53,9 +53,9 @@ def postgres():
 
 
 @contextmanager
-def redis():
-    """Yields a BROKER_URL."""
-    port = free_port()
+def redis(port=None):
+    """Yields a BROKER_URL. The server ends by SIGKILL, and keeps nothing."""
+    port = port or free_port()
     command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:

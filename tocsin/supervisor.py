@@ -1,7 +1,6 @@
 """Starts the web server and the workers as child processes, and keeps them running."""
 
 import logging
-import multiprocessing
 import os
 import signal
 import socket
@@ -9,11 +8,15 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import timedelta
 from functools import partial
 from importlib import import_module
-from multiprocessing.connection import wait
+from multiprocessing import get_context, parent_process
 from multiprocessing.process import BaseProcess
+
+from django.conf import settings
+from django.db import DatabaseError, connection
 
 from tocsin.cli import set_up
 
@@ -22,7 +25,8 @@ log = logging.getLogger(__name__)
 # People wait on the web server, then on the queue's next refit, and least on a training.
 NICENESS = {"bulk": 12, "train": 12}
 WEB_THREADS = 8
-LONGEST_PAUSE = 30  # seconds
+SHORTEST_PAUSE, LONGEST_PAUSE = 0.5, 30  # seconds
+KILLED = -9  # the exit code after SIGKILL, which is no fault of the child's
 Children = dict[str, Callable[[], None]]
 
 
@@ -34,59 +38,72 @@ def workers(queues: Sequence[str]) -> Children:
     return {f"{queue} worker": partial(_work, queue) for queue in queues}
 
 
-def supervise(children: Children) -> None:
+@dataclass
+class _Child:
+    name: str
+    main: Callable[[], None]
+    process: BaseProcess | None = None
+    start_at: float = 0
+    pause: float = SHORTEST_PAUSE
+
+    def tend(self) -> None:
+        now = time.monotonic()
+        if self.process and (code := self.process.exitcode) is not None:
+            log.warning("The %s ended with code %s. Restarting.", self.name, code)
+            # One that can't start at all must not take the processor from the others.
+            failing = code != KILLED and now - self.start_at < LONGEST_PAUSE
+            self.pause = min(2 * self.pause, LONGEST_PAUSE) if failing else SHORTEST_PAUSE
+            self.start_at = now + self.pause
+            self.bury()
+        elif not self.process and now >= self.start_at:
+            process = get_context("spawn").Process(target=_run, args=[self.main], name=self.name)
+            process.start()
+            self.process, self.start_at = process, now
+
+    def bury(self) -> None:
+        """Wait for its end, and queue its jobs again."""
+        from jobs import runner
+
+        if process := self.process:
+            self.process = None
+            process.join()
+            try:
+                runner.recover(process.pid)
+            except DatabaseError as error:  # their heartbeats will run out instead
+                log.warning("The jobs of the %s must wait for the database: %s", self.name, error)
+            connection.close()
+
+
+def supervise(mains: Children) -> None:
     """Run until Ctrl-C or SIGTERM, and restart any child that ends before."""
     from jobs import runner, storage
 
-    with runner.repeating(storage.drop_stale_copies, timedelta(minutes=1)):
-        _keep_running(children)
-
-
-def _keep_running(children: Children) -> None:
-    from jobs import runner
-
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    running: dict[str, BaseProcess] = {}
-    pause = 0.5
+    connection.close()  # it would be stale by the time that it is needed
+    children = [_Child(name, main) for name, main in mains.items()]
     try:
-        while True:
-            for name in children.keys() - running.keys():
-                running[name] = _start(name, children[name])
-            started = time.monotonic()
-            ended = wait([process.sentinel for process in running.values()])
-            for name, process in list(running.items()):
-                if process.sentinel in ended:
-                    running.pop(name).join()
-                    log.warning("The %s ended with code %s. Restarting.", name, process.exitcode)
-                    runner.recover(process.pid)
-            # A child that can't start at all must not take the processor from the others.
-            pause = (
-                min(2 * pause, LONGEST_PAUSE) if time.monotonic() - started < LONGEST_PAUSE else 1
-            )
-            time.sleep(pause)
+        with runner.repeating(storage.drop_stale_copies, timedelta(minutes=1)):
+            while True:
+                for child in children:
+                    child.tend()
+                time.sleep(SHORTEST_PAUSE / 2)
     except KeyboardInterrupt:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
     finally:
         # Nothing needs a graceful end: writes are transactions, and jobs start over.
-        for process in running.values():
-            process.kill()
-        for process in running.values():
-            process.join()
-            runner.recover(process.pid)
+        for child in children:
+            if child.process:
+                child.process.kill()
+        for child in children:
+            child.bury()
 
 
-def _start(name: str, main: Callable[[], None]) -> BaseProcess:
-    process = multiprocessing.get_context("spawn").Process(target=_child, args=[main], name=name)
-    process.start()
-    return process
-
-
-def _child(main: Callable[[], None]) -> None:
+def _run(main: Callable[[], None]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the supervisor decides
 
     def end_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
+        if parent := parent_process():
             parent.join()
             os._exit(1)
 
@@ -102,7 +119,12 @@ def _serve(listener: socket.socket) -> None:
 
     import_module("tocsin.urls")  # and with it every view, which the first visitor would wait for
     waitress.serve(
-        application, sockets=[listener], threads=WEB_THREADS, connection_limit=500, ident="Tocsin"
+        application,
+        sockets=[listener],
+        threads=WEB_THREADS,
+        connection_limit=500,
+        ident="Tocsin",
+        **settings.WAITRESS_OPTIONS,
     )
 
 

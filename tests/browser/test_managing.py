@@ -61,7 +61,9 @@ def test_on_a_phone_the_menu_opens_on_request(visit, manager):
 
 
 def test_a_training_is_followed_and_cancelled_from_the_home_page(visit, manager, project, live):
-    Worker.objects.bulk_create(Worker(queue, timezone.now()) for queue in jobs.queues())
+    Worker.objects.bulk_create(
+        Worker(queue=queue, heartbeat_at=timezone.now()) for queue in jobs.queues()
+    )
     page = visit(manager, "home")
     page.get_by_role("button", name="Retrain").click()
     expect(page.get_by_text("Waiting for its turn")).to_be_visible()

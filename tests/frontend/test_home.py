@@ -17,7 +17,9 @@ def step(browse, member):
 
 
 def workers_run():
-    Worker.objects.bulk_create(Worker(queue, timezone.now()) for queue in jobs.queues())
+    Worker.objects.bulk_create(
+        Worker(queue=queue, heartbeat_at=timezone.now()) for queue in jobs.queues()
+    )
 
 
 def test_an_empty_project_asks_its_manager_for_posts(browse, manager, first):

@@ -149,16 +149,6 @@ def test_an_old_prediction_names_its_version_until_the_new_model_has_read_the_po
     assert set(labelled.predictions.values_list("version__number", flat=True)) == {2}
 
 
-def test_scoring_takes_turns_with_other_jobs(labelled, work, monkeypatch):
-    train(labelled)
-    monkeypatch.setattr(scoring, "BATCH", 8)
-    monkeypatch.setattr(scoring, "SECONDS_PER_TURN", 0)
-    runner.run(jobs.latest("score", labelled.pk).pk)
-    assert scoring.backlog(labelled) == 22
-    work("score")
-    assert scoring.backlog(labelled) == 0
-
-
 def test_the_live_model_follows_classes_that_are_added_merged_and_retired(labelled, work):
     train(labelled)
     work("score")
