@@ -5,13 +5,16 @@ from collections.abc import Sequence
 from functools import cache, partial
 from pathlib import Path
 
+import numpy as np
 from cachetools import LRUCache
 from django.conf import settings
 from django.db.models import Exists, OuterRef, QuerySet
+from numpy.typing import NDArray
 
 from annotation import draws
 from annotation.models import Project, Wording
 from annotation.words import Tokens
+from jobs.runner import Report
 from learning import encoders
 from learning.interface import Embed, Floats
 from learning.models import Vector, pack, unpack
@@ -38,6 +41,22 @@ def embedder(project: Project, encoder: str = "") -> Embed:
 def missing(project: Project) -> QuerySet[Wording]:
     stored = Vector.objects.filter(pk=OuterRef("pk"), encoder=encoder_name(project))
     return project.wordings.filter(~Exists(stored))
+
+
+def ensure(project: Project, report: Report) -> None:
+    """Store the vectors that are missing."""
+    pending = list(missing(project).values_list("pk", flat=True))
+    for start in range(0, len(pending), BATCH):
+        report(f"Reading {len(pending):,} posts with the encoder", start / len(pending))
+        batch = Wording.objects.filter(pk__in=pending[start : start + BATCH])
+        compute(project, encoder_name(project), {each.tokens: each.pk for each in batch})
+
+
+def read(rows: QuerySet[Vector]) -> tuple[NDArray[np.int64], Floats]:
+    """The wordings' ids, and a row for each."""
+    found = dict(rows.values_list("pk", "packed"))
+    matrix = unpack(b"".join(found.values())).reshape(len(found), -1 if found else 0)
+    return np.fromiter(found, np.int64), matrix
 
 
 def compute(project: Project, encoder: str, texts: dict[Tokens, int | None]) -> list[bytes]:

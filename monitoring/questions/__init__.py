@@ -1,0 +1,1 @@
+"""Standing questions: saved queries that rank the informative posts, each with its own briefing."""

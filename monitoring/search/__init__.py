@@ -1,0 +1,1 @@
+"""Search by meaning, blended with exact words."""
