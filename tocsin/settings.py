@@ -95,6 +95,7 @@ JOBS = {
     "gazetteer": ("bulk", "annotation.places.gazetteers.run"),
     "area": ("bulk", "annotation.places.suggesting.run"),
     "score": ("bulk", "learning.scoring.run"),
+    "shelve": ("bulk", "monitoring.search.shelves.run"),
     "assess": ("bulk", "learning.assessment.run"),
     "track": ("bulk", "monitoring.tracking.service.run"),
     "rank": ("bulk", "monitoring.triage.reranking.run"),
@@ -110,13 +111,18 @@ JOBS = {
 JOB_THREADS = {"live": 12}
 # What an app sets off by `jobs.service.announce`, without knowing who listens.
 JOB_EVENTS = {
-    "posts changed": ["refit", "index", "locate", "score"],
+    "posts changed": ["refit", "index", "locate", "score", "shelve"],
     "posts arrived": ["arrivals"],
     "arrivals read": ["refit", "index", "locate"],
+    "vectors made": ["shelve"],
     "labels changed": ["refit"],
     "posts scored": ["rebrief", "alert"],
     "model changed": ["refit", "score"],
 }
+# Called with the ids of wordings that are about to be deleted, by indexes that no key ties to them.
+WORDING_INDEXES = ["monitoring.search.shelves.forget"]
+# Finds the posts for a briefing on a standing question.
+BRIEFING_QUESTIONS = "monitoring.questions.answers.for_briefing"
 # Called at each heartbeat of a worker, to request the jobs that have fallen due.
 JOB_SCHEDULES = [
     "monitoring.sources.turns.request_due",

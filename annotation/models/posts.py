@@ -1,6 +1,6 @@
 from django.contrib.auth.models import User
 from django.db import models
-from django.db.models.functions import Now
+from django.db.models.functions import Lower, Now
 from django.utils import timezone
 
 from annotation.models.projects import Project
@@ -106,10 +106,25 @@ class Post(models.Model):
         indexes = [
             models.Index(fields=["project", "id"]),
             models.Index(fields=["project", "created_at", "wording"]),
+            models.Index("project", Lower("author"), name="post_by_author"),
         ]
 
     def __str__(self) -> str:
         return self.external_id
+
+
+class Handle(models.Model):
+    """An account that a post mentions. Derived: see `annotation.mentions`."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="handles", db_index=False)
+    post = models.ForeignKey(Post, models.CASCADE, related_name="+")
+    handle = models.CharField(max_length=100, help_text="Blank marks the last post indexed.")
+
+    class Meta:
+        indexes = [models.Index(fields=["project", "handle", "post"])]
+
+    def __str__(self) -> str:
+        return f"@{self.handle}"
 
 
 class Tombstone(models.Model):

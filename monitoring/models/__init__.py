@@ -1,3 +1,3 @@
-from monitoring.models import ranking, sources, tracking, triage
+from monitoring.models import ranking, search, sources, tracking, triage
 
-__all__ = ["ranking", "sources", "tracking", "triage"]
+__all__ = ["ranking", "search", "sources", "tracking", "triage"]
