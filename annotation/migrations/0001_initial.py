@@ -1,6 +1,7 @@
 import django.core.validators
 import django.db.models.deletion
 import django.db.models.functions.datetime
+import django.db.models.functions.text
 import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
@@ -739,6 +740,40 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Handle",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "handle",
+                    models.CharField(
+                        help_text="Blank marks the last post indexed.", max_length=100
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="handles",
+                        to="annotation.project",
+                    ),
+                ),
+                (
+                    "post",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotation.post",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Flag",
             fields=[
                 (
@@ -1235,10 +1270,24 @@ class Migration(migrations.Migration):
                 fields=["project", "created_at", "wording"], name="annotation__project_807ffb_idx"
             ),
         ),
+        migrations.AddIndex(
+            model_name="post",
+            index=models.Index(
+                models.F("project"),
+                django.db.models.functions.text.Lower("author"),
+                name="post_by_author",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="post",
             constraint=models.UniqueConstraint(
                 fields=("project", "external_id"), name="post_id_once"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="handle",
+            index=models.Index(
+                fields=["project", "handle", "post"], name="annotation__project_aa7017_idx"
             ),
         ),
         migrations.AddConstraint(

@@ -455,6 +455,37 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Question",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("slug", models.SlugField(allow_unicode=True, db_index=False, max_length=100)),
+                ("name", models.CharField(max_length=100)),
+                ("keywords", models.JSONField(default=list)),
+                ("templates", models.JSONField(default=list)),
+                ("examples", models.JSONField(default=list)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="questions",
+                        to="annotation.project",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("project", "slug"), name="question_once")
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="RejectedPost",
             fields=[
                 (
@@ -493,6 +524,45 @@ class Migration(migrations.Migration):
                     models.UniqueConstraint(
                         fields=("project", "external_id", "digest"), name="rejected_post_once"
                     )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Shelf",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.BigIntegerField()),
+                (
+                    "revision",
+                    models.UUIDField(default=uuid.uuid4, help_text="New with each change."),
+                ),
+                ("encoder", models.CharField(max_length=300)),
+                ("count", models.IntegerField()),
+                (
+                    "id_sum",
+                    models.BigIntegerField(
+                        help_text="With `count`, tells whether it is up to date."
+                    ),
+                ),
+                ("packed", models.BinaryField()),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="shelves",
+                        to="annotation.project",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("project", "number"), name="shelf_once")
                 ],
             },
         ),
