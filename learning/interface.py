@@ -42,6 +42,7 @@ class Example:
     classes: tuple[int, ...]
     rationale: tuple[int, ...] | None = None  # None is "not asked", () is "no word justifies it"
     priority: float | None = None  # from 0 to 1, if one was given
+    hint: str = ""  # the answer to the project's extra question; a model never reads it to predict
 
 
 @dataclass(frozen=True)

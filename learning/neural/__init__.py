@@ -1,4 +1,4 @@
-"""The fine-tuned learners of Nguyen (2024): FAC-BERT, BERT2BERT and RACLC.
+"""The fine-tuned learners: FAC-BERT, BERT2BERT and RACLC (Nguyen, 2024), MLIAN (Vitiugin, 2023).
 
 A model is a self-contained folder. Importing this package and loading a model need no torch.
 """

@@ -1,7 +1,7 @@
 """The files in a model's folder, and the card that describes it."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Self
 
@@ -23,6 +23,7 @@ class Card:
     rationales: int  # how many its tagger has learned from, in earlier models too
     calibration: Calibration
     urgency: Urgency | None = None  # None if it has learned no priorities
+    hints: list[str] = field(default_factory=list)  # the answers that an MLIAN has learned
 
     @property
     def multi_label(self) -> bool:

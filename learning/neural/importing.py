@@ -27,6 +27,7 @@ from learning.neural.model import NeuralModel, load_stages
 
 _LARGEST_SETTING = 2**20  # no encoder has more pieces, positions or width
 _MOST_LAYERS = 48
+_MOST_HINTS, _LONGEST_HINT = 100, 200  # each of their words takes a vector
 
 
 def rebuild(source: Path, folder: Path) -> Card:
@@ -81,6 +82,11 @@ def _checked_card(card: Card) -> Card:
     names, fitted = card.classes, card.calibration
     _require(isinstance(names, list) and len(set(names)) == len(names) > 0, "it has no classes")
     _require(all(isinstance(n, str) and n for n in (card.encoder, *names)), "a name is not text")
+    hints = card.hints
+    _require(isinstance(hints, list) and len(hints) <= _MOST_HINTS, "its hints do not fit")
+    _require(
+        all(isinstance(n, str) and 0 < len(n) <= _LONGEST_HINT for n in hints), "a hint is not text"
+    )
     _require(1e-3 < fitted.temperature < math.inf, "its temperature is out of range")
     _require(len(fitted.thresholds) in (0, len(names)), "its thresholds do not fit")
     _require(all(0 <= cut <= 1 for cut in fitted.thresholds), "a threshold is out of range")

@@ -12,6 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from learning.neural import rationales
+from learning.neural.interaction import Interaction
 
 _GRU_SIZE = 128
 _VECTOR_SIZE = 128
@@ -31,6 +32,7 @@ class Network(nn.Module):
         self.head = nn.Linear(width, classes)
         self.contrast = nn.Linear(width, _VECTOR_SIZE) if contrastive else None
         self.urgency = nn.Parameter(torch.zeros(width, 1))
+        self.interaction: Interaction | None = None
 
     def forward(self, pieces: Tensor, mask: Tensor, pooling: Tensor) -> dict[str, Tensor]:
         """Takes the fields of a Batch. Each output is [windows, words, ...]."""
@@ -41,9 +43,12 @@ class Network(nn.Module):
         states = self.encoder(input_ids=pieces, attention_mask=mask, output_hidden_states=True)
         return [*states.hidden_states[1:-1], states.last_hidden_state]
 
-    def heads(self, encoded: Tensor, pooling: Tensor) -> dict[str, Tensor]:
+    def heads(
+        self, encoded: Tensor, pooling: Tensor, hints: Tensor | None = None
+    ) -> dict[str, Tensor]:
         words = self.dropout(pooling @ encoded)
-        context, tags = self.tagger(words, lengths=(pooling.sum(dim=2) > 0).sum(dim=1))
+        real = pooling.sum(dim=2) > 0
+        context, tags = self.tagger(words, lengths=real.sum(dim=1))
         outputs = {
             "words": words,
             "tags": tags[..., 0],  # the logit that the word is in the rationale
@@ -52,6 +57,8 @@ class Network(nn.Module):
             "evidence": self.head(words),
             "urgency": words @ self.urgency,  # the word's evidence for the priority
         }
+        if self.interaction:
+            outputs = self.interaction(outputs, real, hints)
         return outputs | {"vectors": self.contrast(words)} if self.contrast else outputs
 
 

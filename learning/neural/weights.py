@@ -15,6 +15,7 @@ from learning.encoders.export import export
 from learning.encoders.pieces import Batch, Cutter
 from learning.encoders.runtime import Outputs
 from learning.neural.card import CONFIG, FIRST, Card
+from learning.neural.interaction import Interaction
 from learning.neural.network import Network
 from learning.neural.settings import KINDS
 
@@ -32,7 +33,10 @@ def blank(folder: Path, card: Card, stage: str) -> Network:
     encoder = transformers.AutoModel.from_config(
         config, trust_remote_code=False, dtype=torch.float32
     )
-    return Network(encoder, len(card.classes), KINDS[card.kind].contrastive and stage == FIRST)
+    network = Network(encoder, len(card.classes), KINDS[card.kind].contrastive and stage == FIRST)
+    if card.kind == "mlian":
+        network.interaction = Interaction(network.head.in_features, len(card.classes), card.hints)
+    return network
 
 
 def restore(folder: Path, card: Card, stage: str) -> Network:
@@ -52,20 +56,26 @@ def has_bfloat16(device: torch.device) -> bool:
     return torch.cpu._is_avx512_bf16_supported()
 
 
-def forward(network: Network, batch: Batch, layers: bool = False) -> dict[str, torch.Tensor]:
+def forward(
+    network: Network, batch: Batch, layers: bool = False, hints: torch.Tensor | None = None
+) -> dict[str, torch.Tensor]:
     """With `layers`, the outputs also have each word's vector at every layer."""
     device = network.head.weight.device
     pieces, mask, pooling = (torch.from_numpy(array).to(device) for array in batch)
     with torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16(device)):
         states = network.encode(pieces, mask)
-    outputs = network.heads(states[-1].float(), pooling)
+    outputs = network.heads(states[-1].float(), pooling, hints)
     if layers:
         outputs["layers"] = torch.stack([pooling @ state.float() for state in states], dim=2)
     return outputs
 
 
 def read(
-    network: Network, cutter: Cutter, texts: Sequence[Tokens], layers: bool = False
+    network: Network,
+    cutter: Cutter,
+    texts: Sequence[Tokens],
+    layers: bool = False,
+    hints: torch.Tensor | None = None,
 ) -> tuple[dict[str, torch.Tensor], torch.Tensor]:
     """The outputs as [posts, words, ...] with a post's windows joined, and the real words."""
     posts = [cutter.windows(text) for text in texts]
@@ -74,7 +84,9 @@ def read(
     real = np.arange(lengths.max()) < lengths[:, None]
     places = np.zeros(real.shape, np.int64)
     places[real] = np.flatnonzero(batch.pooling.any(axis=2))
-    outputs = forward(network, batch, layers)
+    if hints is not None:  # from a row for each post to one for each window
+        hints = hints[[row for row, windows in enumerate(posts) for _ in windows]]
+    outputs = forward(network, batch, layers, hints)
     joined = {name: values.flatten(0, 1)[places] for name, values in outputs.items()}
     return joined, torch.from_numpy(real).to(network.head.weight.device)
 
