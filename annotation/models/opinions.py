@@ -33,6 +33,7 @@ class Annotation(models.Model):
     classes = IntegersField(help_text="Sorted class ids. None of them: the post was skipped.")
     spans = models.JSONField(null=True, help_text="The rationale. Null: it was not asked for.")
     priority = models.CharField(max_length=10, choices=Priority, blank=True)
+    hint = models.CharField(max_length=60, blank=True, default="", db_default="")
     origin = models.CharField(max_length=10, choices=Origin, default=Origin.TYPED)
     ruling = models.BooleanField(default=False, help_text="A reviewer's last word on the post.")
     current = models.BooleanField(default=True, help_text="False once edited or withdrawn.")
@@ -78,6 +79,7 @@ class Label(models.Model):
     classes = IntegersField(help_text="Sorted class ids.")
     rationale = IntegersField(null=True, help_text="Token indices. Null: nobody was asked.")
     priority = models.CharField(max_length=10, choices=Annotation.Priority, blank=True)
+    hint = models.CharField(max_length=60, blank=True, default="", db_default="")
     disputed = models.BooleanField(default=False, help_text="Opinions differ, with no ruling.")
     updated_at = models.DateTimeField(default=timezone.now)
 
@@ -85,6 +87,7 @@ class Label(models.Model):
         indexes = [
             models.Index(fields=["project", "classes"]),
             models.Index(fields=["project", "updated_at", "wording"]),
+            models.Index(fields=["project", "hint"], condition=Q(hint__gt=""), name="hinted"),
         ]
 
     def __str__(self) -> str:

@@ -37,6 +37,11 @@ class Project(models.Model):
     )
     multi_label = models.BooleanField(default=False, help_text="A post may have several classes.")
     priorities = models.BooleanField(default=False, help_text="Ask how urgent each post is.")
+    # Only `annotation.hints` writes these two, as a renamed answer takes its posts along.
+    hint_question = models.CharField(
+        max_length=200, blank=True, editable=False, help_text="An extra question. Blank: none."
+    )
+    hint_answers = models.JSONField(default=list, blank=True, editable=False)
     alert_level = models.FloatField(
         default=0.7,
         validators=_between(0.05, 1),
