@@ -62,6 +62,16 @@ class Migration(migrations.Migration):
                     models.BooleanField(default=False, help_text="Ask how urgent each post is."),
                 ),
                 (
+                    "hint_question",
+                    models.CharField(
+                        blank=True,
+                        editable=False,
+                        help_text="An extra question. Blank: none.",
+                        max_length=200,
+                    ),
+                ),
+                ("hint_answers", models.JSONField(blank=True, default=list, editable=False)),
+                (
                     "alert_level",
                     models.FloatField(
                         default=0.7,
@@ -852,6 +862,7 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
+                ("hint", models.CharField(blank=True, db_default="", default="", max_length=60)),
                 (
                     "origin",
                     models.CharField(
@@ -1180,6 +1191,7 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
+                ("hint", models.CharField(blank=True, db_default="", default="", max_length=60)),
                 (
                     "disputed",
                     models.BooleanField(
@@ -1354,6 +1366,12 @@ class Migration(migrations.Migration):
             model_name="label",
             index=models.Index(
                 fields=["project", "updated_at", "wording"], name="annotation__project_c279ff_idx"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="label",
+            index=models.Index(
+                condition=models.Q(("hint__gt", "")), fields=["project", "hint"], name="hinted"
             ),
         ),
     ]
