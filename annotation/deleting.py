@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from django.db import IntegrityError, models, transaction
 from django.db.models import Exists, F, Min, OuterRef, QuerySet
 
-from annotation import bulk, draws, ingest, settling, text_index, words
+from annotation import bulk, draws, ingest, settling, text_index, tombstones, words
 from annotation.models import Annotation, Flag, Post, Project, Split, Tally, Wording
 from annotation.records import Record
 
@@ -25,12 +25,17 @@ class Deleted(NamedTuple):
 
 @transaction.atomic
 def delete_posts(
-    project: Project, post_ids: Collection[int], edits: Mapping[int, Post] | None = None
+    project: Project,
+    post_ids: Collection[int],
+    edits: Mapping[int, Post] | None = None,
+    *,
+    for_good: bool = False,
 ) -> Deleted:
     """`edits` has the posts that take the place of some of these. The caller announces the change.
 
     Whatever hangs on a post, or on a wording that is left with none, goes with it: predictions,
-    vectors, places in the queue, and the lines of briefings that quote it.
+    vectors, places in the queue, and the lines of briefings that quote it. Posts that are
+    deleted `for_good` are not stored again when a file or a source brings them.
     """
     settling.lock(project)
     named = Post.objects.filter(pk__in=bulk.among(post_ids))
@@ -39,6 +44,8 @@ def delete_posts(
     if not wording_of:
         return Deleted()
     going = Post.objects.filter(pk__in=bulk.among(wording_of))
+    if for_good:
+        tombstones.bury(project, going.values_list("external_id", "wording__digest"))
     opinions = Annotation.objects.filter(post__in=going, current=True).exclude(classes=())
     unsettled = set(opinions.values_list("wording", flat=True))
 

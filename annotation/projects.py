@@ -54,14 +54,14 @@ def change(project: Project, **settings: Any) -> None:
 
 def find(name: str) -> Project | None:
     """The project with this slug or name."""
-    projects = Project.objects.all()
+    projects = Project.objects.filter(deleting=False)
     return projects.filter(slug=_slug(name)).first() or projects.filter(name=name).first()
 
 
 def named(name: str) -> Project:
     if project := find(name):
         return project
-    known = ", ".join(Project.objects.values_list("slug", flat=True))
+    known = ", ".join(Project.objects.filter(deleting=False).values_list("slug", flat=True))
     advice = f"The projects are: {known}." if known else "Create one with `tocsin import`."
     raise Problem(f"There is no project “{name}”. {advice}")
 

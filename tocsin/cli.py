@@ -7,12 +7,9 @@ from typing import Any
 
 import click
 import django
-from django.conf import settings
-from django.core.management import call_command
-from django.db import OperationalError, connection
-from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
+from django.db import DatabaseError, OperationalError
 
+from jobs import troubles
 from jobs.problem import Problem
 from tocsin import commands
 
@@ -23,10 +20,9 @@ def set_up() -> None:
 
 
 def migrate() -> None:
-    with FileLock(settings.HOME / "migrate.lock"):
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, skip_checks=True)
+    from keeping import upgrading  # which needs Django set up
+
+    upgrading.upgrade(tell=lambda line: click.echo(line, err=True))
 
 
 class Commands(click.Group):
@@ -52,15 +48,22 @@ class Commands(click.Group):
             if not isinstance(error, click.exceptions.NoArgsIsHelpError):
                 error.ctx = None  # without it, click prints the cause alone
             raise
-        except (Problem, OSError) as error:
-            raise click.ClickException(str(error)) from error
-        except OperationalError as error:
-            cause = str(error).strip().splitlines()[0]
-            raise click.ClickException(f"The database can't be used: {cause}") from error
+        except Exception as error:
+            if troubles.disk_is_full(error) and not isinstance(error, Problem):
+                raise click.ClickException(troubles.FULL) from error
+            if isinstance(error, Problem | OSError):
+                raise click.ClickException(str(error)) from error
+            # Django has no class of its own for a file that is damaged.
+            if isinstance(error, OperationalError) or type(error) is DatabaseError:
+                cause = str(error).strip().splitlines()[0]
+                raise click.ClickException(f"The database can't be used: {cause}") from error
+            raise
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="tocsin")
-def main() -> None:
+@click.pass_context
+def main(ctx: click.Context) -> None:
     """Label crisis posts, train a model that shows its evidence, and write the briefing."""
-    migrate()
+    if ctx.invoked_subcommand not in ("backup", "restore"):  # which take the database as it is
+        migrate()

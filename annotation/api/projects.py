@@ -36,7 +36,7 @@ class ProjectSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Project
-        exclude = ["id"]
+        exclude = ["id", "deleting"]
         read_only_fields = ["slug", "created_at"]
 
     @extend_schema_field(ClassSerializer(many=True))
@@ -50,7 +50,7 @@ class NewProjectSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Project
-        exclude = ["id", "slug", "created_at"]
+        exclude = ["id", "slug", "deleting", "created_at"]
 
 
 class MergeSerializer(serializers.Serializer):

@@ -5,7 +5,6 @@ from django.urls import path
 from annotation.api import annotating, imports, jobs, projects, team
 
 urlpatterns = [
-    path("", projects.OneProject.as_view(), name="project"),
     path("classes/", projects.Classes.as_view(), name="classes"),
     path("classes/<int:id>/", projects.OneClass.as_view(), name="class"),
     path("classes/<int:id>/merge/", projects.Merge.as_view(), name="merge"),

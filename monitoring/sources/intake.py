@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from annotation import bulk, deleting, ingest
+from annotation import bulk, deleting, ingest, tombstones
 from annotation.models import Project
 from jobs import service as jobs
 from monitoring.models.sources import Seen, Source
@@ -47,6 +47,7 @@ def take(source: Source, haul: Haul) -> Counts:
     # An author's edit replaces a stored post whatever tracking would make of the new words.
     stored = _stored(project, edits)
     offered = posts + [each for id, each in edits.items() if id not in stored]
+    offered = tombstones.let_in(project, offered, report)  # or tracking would hold them again
     if edits:
         tracking.forget(project, edits.keys())
     sifted = source.sifted and bool(offered)
@@ -57,7 +58,7 @@ def take(source: Source, haul: Haul) -> Counts:
             ingest.store(project, kept, report=report)
         if gone:
             tracking.forget(project, gone)
-        deleted = deleting.delete_posts(project, _stored(project, gone).values())
+        deleted = deleting.delete_posts(project, _stored(project, gone).values(), for_good=True)
         counts = Counts(
             added=report.added,
             set_aside=len(offered) - len(kept),
@@ -86,7 +87,10 @@ def _move_on(source: Source, haul: Haul, counts: Counts) -> None:
     now, polled = timezone.now(), source.kind != Source.Kind.API
     due_at = now + timedelta(seconds=min(haul.wait, LONGEST_WAIT))
     noted = haul.report.as_json()["notes"]
-    notices = haul.notices + [f"{note['message']} See {note['examples'][0]}." for note in noted]
+    notices = haul.notices + [
+        note["message"] + "".join(f" See {first}." for first in note["examples"][:1])
+        for note in noted
+    ]
     if lost := counts.annotations_lost:
         notices.append(
             f"{lost:,} annotation{'s' * (lost > 1)} went with posts that were deleted or rewritten."

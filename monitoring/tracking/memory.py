@@ -1,6 +1,6 @@
 """What a tracker knows of its event and its stream. It never changes: learning makes another."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Container, Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import attrgetter
@@ -115,6 +115,28 @@ class Memory:
             rescued=_latest([*self.rescued, post], MOST_RESCUED, _text),
             background=_background([terms for terms in self._rejected if terms != post.terms]),
             waiting=tuple(terms for terms in self.waiting if terms != post.terms),
+        )._ranked()
+
+    def without(self, gone: Container[tuple[str, ...]]) -> "Memory | None":
+        """Without the posts that have these terms. None if that leaves no post of the event."""
+        seeds, rescued, kept = (
+            tuple(post for post in getattr(self, name) if post.terms not in gone)
+            for name in _WINDOWS
+        )
+        held = (*self.event.posts, *self._rejected, *self.waiting)
+        if kept == self.kept and not any(terms in gone for terms in held):
+            return self
+        if not seeds:  # the posts that followed them now stand for the event
+            seeds, rescued, kept = rescued + kept, (), ()
+        if not seeds:
+            return None
+        return replace(
+            self,
+            seeds=seeds,
+            rescued=rescued,
+            kept=kept,
+            background=_background([terms for terms in self._rejected if terms not in gone]),
+            waiting=tuple(terms for terms in self.waiting if terms not in gone),
         )._ranked()
 
     def with_vectors(self, embed: Embed) -> "Memory":

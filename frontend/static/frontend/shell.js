@@ -64,6 +64,10 @@ document.addEventListener("htmx:afterOnLoad", () => unreachable?.remove());
 
 document.addEventListener("htmx:responseError", (event) => {
   const { status } = /** @type {CustomEvent} */ (event).detail.xhr;
-  const cause = { 403: "Your role does not allow that.", 404: "That is no longer there: it has been deleted. Reload the page." };
+  const cause = {
+    403: "Your role does not allow that.",
+    404: "That is no longer there: it has been deleted. Reload the page.",
+    507: "The server’s disk is full, so this was not saved. Tell whoever runs Tocsin.",
+  };
   tell(Reflect.get(cause, status) ?? `That failed (error ${status}). Reload the page and try again.`);
 });

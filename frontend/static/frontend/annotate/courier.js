@@ -87,7 +87,7 @@ export class Courier {
   async #step() {
     const [letter] = this.#outbox.unsent;
     // Answers come first, unless they need the token that a fresh page brings.
-    const shutOut = this.trouble !== "" && this.trouble !== "offline";
+    const shutOut = this.trouble === "signed-out" || this.trouble === "forbidden";
     if (this.#wantsPage && (shutOut || !(letter || this.#wantsHand))) {
       this.#listener.page(await this.#server.page());
       this.#wantsPage = false;

@@ -17,7 +17,7 @@ const PATIENCE = 20_000;
 
 export class Refusal extends Error {}
 
-/** Its message is "offline", "signed-out" or "forbidden". */
+/** Its message is "offline", "full", "signed-out" or "forbidden". */
 export class Trouble extends Error {}
 
 export class Server {
@@ -78,11 +78,12 @@ export class Server {
 
 /** @param {string} url @param {RequestInit} options */
 async function request(url, options) {
+  let response;
   try {
-    const response = await fetch(url, { ...options, signal: AbortSignal.timeout(PATIENCE) });
+    response = await fetch(url, { ...options, signal: AbortSignal.timeout(PATIENCE) });
     if (response.status < 500) return { status: response.status, text: await response.text() };
   } catch {
     // No answer, or half of one.
   }
-  throw new Trouble("offline");
+  throw new Trouble(response?.status === 507 ? "full" : "offline");
 }

@@ -1,0 +1,1 @@
+"""Backups: one zip with every table and stored file, for SQLite and PostgreSQL alike."""
