@@ -99,6 +99,8 @@ JOBS = {
     "assess": ("bulk", "learning.assessment.run"),
     "track": ("bulk", "monitoring.tracking.service.run"),
     "rank": ("bulk", "monitoring.triage.reranking.run"),
+    "erase": ("bulk", "keeping.erasing.run"),
+    "purge": ("bulk", "keeping.purging.run"),
     "adopt": ("train", "learning.portable.run"),
     "train": ("train", "learning.training.run"),
     "brief": ("brief", "summarization.briefings.run"),
@@ -125,6 +127,7 @@ WORDING_INDEXES = ["monitoring.search.shelves.forget"]
 BRIEFING_QUESTIONS = "monitoring.questions.answers.for_briefing"
 # Called at each heartbeat of a worker, to request the jobs that have fallen due.
 JOB_SCHEDULES = [
+    "keeping.purging.request_due",
     "monitoring.sources.turns.request_due",
     "monitoring.triage.delivering.request_due",
     "monitoring.triage.reranking.request_due",
@@ -162,6 +165,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "tocsin.screening.without_nul",
+    "tocsin.full_disk.Explained",
 ]
 TEMPLATES = [
     {
@@ -173,6 +177,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "frontend.pages.context",
+                "tocsin.full_disk.context",
             ]
         },
     }

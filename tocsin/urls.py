@@ -14,6 +14,7 @@ api: list[URLPattern | URLResolver] = [
     path(IN_PROJECT, include("learning.api.urls")),
     path(IN_PROJECT, include("summarization.urls")),
     path(IN_PROJECT, include("monitoring.urls")),
+    path(IN_PROJECT, include("keeping.api")),
 ]
 urlpatterns = [
     path("api/", include((api, "api"))),
