@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import Any
 
 import orjson
-from django.db.models import QuerySet, TextField
-from django.db.models.functions import Cast
+from django.db.models import Func, QuerySet, TextField, Value
+from django.db.models.functions import Cast, Coalesce, NullIf
 
 from annotation import bulk, classes, exported_answers, pseudonyms
 from annotation.formats import FORMATS, WRITABLE
@@ -21,7 +21,8 @@ from jobs.problem import Problem
 Predict = Callable[[Sequence[tuple[int, str]]], Sequence[Fields | None]]
 PAGE = 2000
 _CHUNK_BYTES = 1 << 16
-_FIELDS = ("external_id", "text", "created_at", "author", "repost_of_author", "language")
+_FIELDS = ("external_id", "text", "created_at", "author", "repost_of_author")
+_LANGUAGE = Coalesce(NullIf("language", Value("")), "wording__language", output_field=TextField())
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ class Export:
     def posts(self) -> Iterator[Fields]:
         choices, done = self.choices, 0
         split = "wording__split" if self.format.needs_splits else "split"
-        for page in self._pages("wording", *_FIELDS, split):
+        for page in self._pages("wording", *_FIELDS, _LANGUAGE, split):
             self.progress("Exporting", done / len(self._ids))
             done += len(page)
             for record in self._records(page):
@@ -99,7 +100,7 @@ class Export:
         """Found once, as a filter may be slow, at eight bytes a post."""
         return array("q", self.selected.order_by("pk").values_list("pk", flat=True).iterator())
 
-    def _pages(self, *fields: str) -> Iterator[list[tuple[Any, ...]]]:
+    def _pages(self, *fields: str | Func) -> Iterator[list[tuple[Any, ...]]]:
         """Rows of the id, the fields and the metadata. No query stays open between pages."""
         rows = Post.objects.order_by("pk").values_list("pk", *fields, Cast("metadata", TextField()))
         for start in range(0, len(self._ids), PAGE):

@@ -1,5 +1,6 @@
 """Stores a batch of checked records in one short transaction. Storing it again changes nothing."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -9,7 +10,7 @@ import regex
 from django.db import connection, transaction
 from django.db.models import F
 
-from annotation import answers, bulk, draws, settling, text_index, words
+from annotation import answers, bulk, draws, language_mix, languages, settling, text_index, words
 from annotation.answers import Stored
 from annotation.models import Import, Post, Project, Split, Tally, Wording
 from annotation.reading.ids import lengthened
@@ -26,7 +27,8 @@ _END_LETTERS = regex.compile(r"^\p{L}(?=\p{L}{2})|(?<=\p{L}{2})\p{L}$")
 _DESCRIBING = ("created_at", "author", "repost_of_author", "language")
 _DETAILS = (*_DESCRIBING, "split", "metadata")
 _POST = ("external_id", "text", *_DETAILS, "wording_id", "project_id", "source_id")
-_WORDING = ("project_id", "digest", "joined_tokens", "split", "split_given")
+_LANGUAGE = ("language", "language_given")
+_WORDING = ("project_id", "digest", "joined_tokens", "split", "split_given", *_LANGUAGE)
 _PRECEDENCE = {"": -1} | {split: rank for rank, split in enumerate(Split.values)}
 
 
@@ -41,6 +43,8 @@ def store(
     # Done before the transaction, which is when annotators get their turn to write on SQLite.
     tokens = {text: " ".join(words.tokens(text)) for text in {each.text for each in records}}
     digests = {text: draws.digest(joined) for text, joined in tokens.items()}
+    unsaid = {tokens[each.text] for each in records if not languages.code(each.language)}
+    detected = {joined: languages.detect(joined) for joined in unsaid}
     owners = (project.pk, source.pk if source else None)
     with transaction.atomic():
         settling.lock(project)
@@ -51,7 +55,7 @@ def store(
         for record in records:
             if record.id not in known:
                 new.setdefault(record.id, record)
-        wordings = _wordings(project, new.values(), tokens, digests)
+        wordings = _wordings(project, new.values(), tokens, digests, detected)
         rows = [
             (each.id, each.text, *_details(each), wordings[digests[each.text]], *owners)
             for each in new.values()
@@ -128,25 +132,40 @@ def _same_post(stored: str, record: Record) -> bool:
 
 
 def _wordings(
-    project: Project, records: Iterable[Record], tokens: dict[str, str], digests: dict[str, int]
+    project: Project,
+    records: Iterable[Record],
+    tokens: dict[str, str],
+    digests: dict[str, int],
+    detected: dict[str, str],
 ) -> dict[int, int]:
     """The id of each record's wording, by digest. Makes the missing ones."""
     texts: dict[int, str] = {}
     splits: dict[int, str] = {}
+    given: dict[int, str] = {}
     for record in records:
         digest = digests[record.text]
         texts[digest] = record.text
+        if language := languages.code(record.language):
+            given.setdefault(digest, language)
         if record.split:
             splits[digest] = max(splits.get(digest, ""), record.split, key=_PRECEDENCE.__getitem__)
     ids = _wording_ids(project, texts)
     _give_splits(project, [(ids[each], split) for each, split in splits.items() if each in ids])
+    _give_languages(project, {ids[each]: code for each, code in given.items() if each in ids})
     missing = [digest for digest in texts if digest not in ids]
     rows = []
+    mix: Counter[str] = Counter()
     for digest in missing:
         split = splits.get(digest) or draws.split(project, digest)
-        rows.append((project.pk, digest, tokens[texts[digest]], split, digest in splits))
+        joined = tokens[texts[digest]]
+        language = given.get(digest) or detected[joined]
+        rows.append(
+            (project.pk, digest, joined, split, digest in splits, language, digest in given)
+        )
+        mix[language] += 1
     bulk.insert(Wording, _WORDING, rows)
     _count(project, wordings=len(rows))
+    language_mix.change(project, mix)
     return ids | _wording_ids(project, missing)
 
 
@@ -163,6 +182,16 @@ def _give_splits(project: Project, given: Sequence[tuple[int, str]]) -> None:
         outranked = wordings.exclude(split_given=True, split__in=Split.values[rank:])
         if outranked.update(split=split, split_given=True):
             _count(project, revision=1)
+
+
+def _give_languages(project: Project, given: dict[int, str]) -> None:
+    """The first language that is given for a wording stands over the detected one."""
+    detected = Wording.objects.filter(pk__in=bulk.among(given), language_given=False)
+    before = dict(detected.values_list("pk", "language"))
+    bulk.update(Wording, _LANGUAGE, [(given[pk], True, pk) for pk in before])
+    mix = Counter(given[pk] for pk in before)
+    mix.subtract(before.values())
+    language_mix.change(project, mix)
 
 
 def _complete(
@@ -184,6 +213,8 @@ def _complete(
             stored[post.pk], changed[post.pk] = new, Record(record.id, post.text, **new)
     bulk.update(Post, _DETAILS, [(*_details(each), pk) for pk, each in changed.items()])
     _give_splits(project, [(posts[each.id].wording_id, each.split) for each in records])
+    said = ((posts[each.id].wording_id, languages.code(each.language)) for each in records[::-1])
+    _give_languages(project, {pk: code for pk, code in said if code})
 
 
 def _count(project: Project, **growth: int) -> None:

@@ -10,7 +10,8 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from annotation import prepared, queue, settling, words
+from annotation import prepared, queue, readers, settling, words
+from annotation.languages import UNKNOWN
 from annotation.models import Annotation, Label, Member, Post, Project, QueueItem
 from annotation.words import Span
 from jobs import service as jobs
@@ -57,9 +58,7 @@ def take(member: Member, count: int = 1) -> Hand:
         for item in held:
             _lease(item.pk, user, next(ends))
     while len(held) < count:
-        found = _first_free(project, user, now)
-        if not found and _add_random_posts(member):
-            found = _first_free(project, user, now)
+        found = _next(member, now)
         if not found:
             break
         _lease(found[0].pk, user, next(ends))
@@ -68,7 +67,10 @@ def take(member: Member, count: int = 1) -> Hand:
         return Hand([_card(project, *each) for each in enumerate(held[:count])], "ready")
     if not project.tally.posts:
         return Hand([], "empty")
-    return Hand([], "held" if _open_to(project, user).exists() else "done")
+    wanted = _open_to(project, user)
+    if member.languages:
+        wanted = wanted.filter(wording__language__in=[*member.languages, UNKNOWN])
+    return Hand([], "held" if wanted.exists() else "done")
 
 
 def take_back(member: Member, post: Post) -> None:
@@ -100,7 +102,24 @@ def _card(project: Project, ahead: int, item: QueueItem) -> Card:
     """`ahead` is how many posts this person will answer first, each maybe with a rationale."""
     spent = project.rationale_count is not None and queue.budget(project).left <= ahead
     wants_rationale = item.wants_rationale and not spent
+    item.post.wording = item.wording
     return Card(item.post, item.reason, wants_rationale, suggestion(project, item))
+
+
+def _next(member: Member, now: datetime) -> list[QueueItem]:
+    """The first free item that this person can read, if there is one."""
+
+    def first(codes: list[str]) -> list[QueueItem]:
+        who = (member.project, member.user, now)
+        return _first_free_in(*who, codes) if codes else _first_free(*who)
+
+    for codes in readers.preferences(member):
+        found = first(codes)
+        if not found and _add_random_posts(member, codes):
+            found = first(codes)
+        if found:
+            return found
+    return []
 
 
 def _answered_by(user: User, wording: str) -> Exists:
@@ -121,11 +140,22 @@ def _held(project: Project, user: User) -> QuerySet[QueueItem]:
     return items.select_related("post", "wording").order_by("held_until", "pk")
 
 
-@prepared.rows
-def _first_free(project: Project, user: User, now: datetime) -> QuerySet[QueueItem]:
+def _free(project: Project, user: User, now: datetime) -> QuerySet[QueueItem]:
     in_hand = Exists(QueueItem.objects.filter(wording=OuterRef("wording"), holder=user))
     free = _open_to(project, user).filter(Q(holder=None) | Q(held_until__lt=now), ~in_hand)
-    return free.select_related("post", "wording").order_by("rank", "pk")[:1]
+    return free.select_related("post", "wording").order_by("rank", "pk")
+
+
+@prepared.rows
+def _first_free(project: Project, user: User, now: datetime) -> QuerySet[QueueItem]:
+    return _free(project, user, now)[:1]
+
+
+@prepared.rows
+def _first_free_in(
+    project: Project, user: User, now: datetime, codes: list[str]
+) -> QuerySet[QueueItem]:
+    return _free(project, user, now).filter(wording__language__in=codes)[:1]
 
 
 @prepared.change
@@ -133,13 +163,13 @@ def _lease(item_id: int, user: User, until: datetime) -> None:
     QueueItem.objects.filter(pk=item_id).update(holder=user, held_until=until)
 
 
-def _add_random_posts(member: Member) -> bool:
+def _add_random_posts(member: Member, codes: list[str]) -> bool:
     """Keep people working before the first refit, and when they outrun the workers."""
     project = member.project
-    pool = queue.unqueued(project).filter(~_answered_by(member.user, "pk")).order_by("digest")
+    pool = queue.unqueued(project).filter(~_answered_by(member.user, "pk"))
     picks = [
         queue.Pick(each.pk, queue.HELD_OUT_REASON if each.held_out else queue.RANDOM_REASON)
-        for each in pool[:RANDOM_BATCH]
+        for each in queue.at_random([pool], codes, RANDOM_BATCH)
     ]
     if picks:
         queue.append(project, picks)

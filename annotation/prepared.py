@@ -77,6 +77,10 @@ class _StandIn(Value):
     def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
         return "%s", [self]
 
+    def __conform__(self, protocol: Any) -> str:
+        """How SQLite quotes it for the log of queries, which Django keeps when debugging."""
+        return "?"
+
 
 def _once(function: Any, prepare: Callable[..., Statement], unprepared: Any) -> Any:
     statements: dict[tuple[int | None, ...], Statement] = {}

@@ -3,12 +3,13 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from operator import attrgetter
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from annotation import draws, reposts, settling
+from annotation import draws, readers, reposts, settling
 from annotation.models import Label, Member, Project, QueueItem, Split, Wording
 from jobs import service as jobs
 from jobs.problem import Problem
@@ -71,6 +72,18 @@ def unlabelled(project: Project) -> QuerySet[Wording]:
 
 def unqueued(project: Project) -> QuerySet[Wording]:
     return unlabelled(project).filter(~Exists(QueueItem.objects.filter(wording=OuterRef("pk"))))
+
+
+def at_random(
+    pools: Sequence[QuerySet[Wording]], languages: Sequence[str], count: int
+) -> list[Wording]:
+    """The pools' first wordings in the digests' order, in these languages or else in any.
+
+    Each part is a query of its own, so that it follows an index and stops early.
+    """
+    parts = [pool.filter(language=code) for pool in pools for code in languages] or pools
+    firsts = chain.from_iterable(part.order_by("digest")[:count] for part in parts)
+    return sorted(firsts, key=attrgetter("digest"))[:count]
 
 
 def taken(project: Project) -> QuerySet[QueueItem]:
@@ -159,16 +172,17 @@ def _with_held_out(project: Project, picks: Sequence[Pick]) -> Iterator[Pick]:
     have = project.labels.filter(held_out)[:ENOUGH_HELD_OUT].count()
     have += taken(project).filter(held_out).count()
     wanted = max(min(ENOUGH_HELD_OUT - have, len(picks) // 3), 0)
-    in_each_split = (
-        unqueued(project).filter(split=split).order_by("digest").values_list("digest", "pk")
-        for split in (Split.VALID, Split.TEST)
-    )
-    waiting = sorted(chain(*(each[:wanted] for each in in_each_split)), reverse=True)
+    # One that nobody at work reads would stay at the head, and keep all the others waiting.
+    if read := readers.wanted_now(project):
+        pools = [unqueued(project).exclude(split=Split.TRAIN)]
+    else:
+        pools = [unqueued(project).filter(split=split) for split in (Split.VALID, Split.TEST)]
+    waiting = at_random(pools, read, wanted)[::-1]
     for pick in picks:
         # However far behind they are, at most one post in four is held out. The turn depends on
         # the number of labels, as a fixed place would be reached after every refill or never.
         if waiting and have + 1 <= project.held_out_share * total and total % 4 == 0:
-            yield Pick(waiting.pop()[1], HELD_OUT_REASON)
+            yield Pick(waiting.pop().pk, HELD_OUT_REASON)
             have, total = have + 1, total + 1
         yield pick
         total += 1

@@ -1,5 +1,6 @@
 """Who is in a project: invitations, roles, and whose annotations count."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 
 from django.contrib.auth.models import User
@@ -7,7 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from annotation import accounts, leases, settling
+from annotation import accounts, leases, readers, settling
 from annotation.models import Invitation, Member, Project, Role
 from jobs import service as jobs
 from jobs.problem import Problem
@@ -60,8 +61,9 @@ def change(
     role: str | None = None,
     counted: bool | None = None,
     removed: bool | None = None,
+    languages: Sequence[str] | None = None,
 ) -> None:
-    """Change a role, leave someone's annotations out of the labels, or remove them.
+    """Change a role or languages, leave someone's annotations out of the labels, or remove them.
 
     Each can be undone: nobody's annotations are deleted.
     """
@@ -77,6 +79,8 @@ def change(
         raise Problem("A project needs a manager. Make someone else one first.")
     if member.removed or not member.may(Role.ANNOTATOR):
         leases.release(member)
+    if languages is not None:
+        readers.declare(member, languages)
     if recount:
         theirs = project.annotations.filter(annotator=member.user, current=True)
         settling.settle(project, set(theirs.values_list("wording", flat=True)))

@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString
 from annotation import words
 from annotation.models import PostClass
 from frontend import marking
-from learning import review
+from learning import fluency, review
 from learning.models import Prediction
 from learning.serving import Served
 
@@ -34,6 +34,10 @@ class Probe:
     @property
     def changed(self) -> bool:
         return set(self.now.classes) != set(self.whole.classes)
+
+    @property
+    def warning(self) -> str:
+        return fluency.warning_for(self.served.version.settings["encoder"], [self.text])
 
     @property
     def moves(self) -> list[Move]:

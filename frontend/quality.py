@@ -12,6 +12,7 @@ from learning.models import ModelVersion
 
 ENOUGH_POSTS = 100  # on fewer, the interval of Macro-F1 is wider than about ±8 points
 ENOUGH_IN_CLASS = 10
+ENOUGH_IN_LANGUAGE = 50
 SHADES = 4
 
 
@@ -47,6 +48,18 @@ class Quality:
         return [
             {**scores, "class": post_class, "rough": scores["posts"] < ENOUGH_IN_CLASS}
             for post_class, scores in zip(self.classes, self.scores["classes"], strict=True)
+        ]
+
+    @property
+    def by_language(self) -> list[dict[str, Any]]:
+        labels = self.version.data.get("per_language", {})
+        return [
+            {
+                **each,
+                "labels": labels.get(each["language"], 0),
+                "rough": each["posts"] < ENOUGH_IN_LANGUAGE,
+            }
+            for each in metrics.worth_showing(self.scores.get("languages", []))
         ]
 
     @cached_property

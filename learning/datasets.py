@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import Q
 
 from annotation import priorities, queue
+from annotation.languages import UNDETERMINED
 from annotation.models import PostClass, Project, Split
 from learning.interface import ClassInfo, Dataset, Example
 
@@ -34,10 +35,12 @@ def examples(
     """One split's labels by wording id, oldest first. A retired class's labels are left out."""
     index = {each.pk: position for position, each in enumerate(classes)}
     labels = project.labels.filter(*only, wording__split=split).order_by("-updated_at", "-pk")
-    rows = labels.values_list("pk", "wording__joined_tokens", "classes", "rationale", "priority")
+    rows = labels.values_list(
+        "pk", "wording__joined_tokens", "wording__language", "classes", "rationale", "priority"
+    )
     return {
-        pk: Example(tuple(joined.split()), known, rationale, priorities.SCORES.get(priority))
-        for pk, joined, class_ids, rationale, priority in reversed(list(rows[:newest]))
+        pk: Example(tuple(joined.split()), known, rationale, priorities.SCORES.get(priority), code)
+        for pk, joined, code, class_ids, rationale, priority in reversed(list(rows[:newest]))
         if (known := tuple(sorted(index[each] for each in class_ids if each in index)))
     }
 
@@ -63,5 +66,6 @@ def describe(data: Dataset) -> dict[str, Any]:
         "valid": len(data.valid),
         "unlabelled": len(data.unlabelled),
         "per_class": {each.name: per_class[index] for index, each in enumerate(data.classes)},
+        "per_language": dict(Counter(each.language or UNDETERMINED for each in data.train)),
         "hash": blake2b("\n".join(content).encode(), digest_size=8).hexdigest(),
     }

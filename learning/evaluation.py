@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from annotation import classes, draws, priorities, settling, words
+from annotation import classes, draws, languages, priorities, settling, words
 from annotation.models import Split
 from annotation.records import Record
 from jobs.problem import Problem
@@ -78,7 +78,8 @@ def examples_of(
         if opinions:
             verdict = settling.verdict(opinions, multi_label)
             tokens, priority = words.tokens(record.text), priorities.SCORES.get(verdict.priority)
-            examples.append(Example(tokens, verdict.classes, verdict.rationale, priority))
+            language = languages.of(" ".join(tokens), record.language)
+            examples.append(Example(tokens, verdict.classes, verdict.rationale, priority, language))
     return examples
 
 

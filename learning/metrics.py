@@ -1,11 +1,14 @@
 """How right, how well calibrated and how faithful a model is (Nguyen, 2024, section 6.3.3)."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from annotation import languages
 from annotation.words import Tokens, overlap_f1
 from learning import track_metrics
 from learning.calibration import indicators
@@ -17,6 +20,7 @@ Interval = tuple[float, float]
 
 _RESAMPLES = 1000
 _BINS = 10
+_FEWEST_IN_LANGUAGE = 5  # posts, for its scores to be worth showing
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,16 @@ class ClassScores:
     precision_interval: Interval
     recall_interval: Interval
     f1_interval: Interval
+
+
+@dataclass(frozen=True)
+class LanguageScores:
+    language: str  # its code
+    name: str
+    posts: int
+    macro_f1: float  # over the classes that some post in this language has
+    macro_f1_interval: Interval
+    accuracy: float
 
 
 @dataclass(frozen=True)
@@ -52,6 +66,7 @@ class Scores:
     macro_f1_interval: Interval
     accuracy: float  # the share of posts whose classes are exactly right
     classes: list[ClassScores]
+    languages: list[LanguageScores]  # the commonest first
     confusion: list[list[int]]  # [a person's class][the model's]; see `confused`
     reliability: list[Bin]
     calibration_error: float  # the mean gap between confidence and accuracy
@@ -95,6 +110,7 @@ def evaluate(
             _class_scores(info.name, truth[:, n], given[:, n], resampled[:, n])
             for n, info in enumerate(classes)
         ],
+        languages=_language_scores(np.array([each.language for each in examples]), truth, given),
         confusion=confusion,
         reliability=bins,
         calibration_error=sum(bin.answers * abs(bin.confidence - bin.accuracy) for bin in bins)
@@ -113,10 +129,20 @@ def macro_f1(examples: Sequence[Example], readings: Sequence[Reading]) -> float:
     """The mean F1 of the classes that some example has."""
     classes = len(readings[0].scores)
     truth = indicators([example.classes for example in examples], classes)
-    given = indicators([reading.classes for reading in readings], classes)
+    return _macro_f1(truth, indicators([reading.classes for reading in readings], classes))
+
+
+def _macro_f1(truth: NDArray[np.bool_], given: NDArray[np.bool_]) -> float:
     seen = truth.any(axis=0)
     f1 = 2 * (truth & given).sum(axis=0)[seen] / (truth.sum(axis=0) + given.sum(axis=0))[seen]
     return float(f1.mean())
+
+
+def worth_showing(by_language: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Of stored `LanguageScores`. There are none for posts that are all in one language."""
+    shown = [each for each in by_language if each["posts"] >= _FEWEST_IN_LANGUAGE]
+    known = [each for each in shown if each["language"] != languages.UNDETERMINED]
+    return shown if len(known) > 1 else []
 
 
 def confused(truth: Sequence[int], given: Sequence[int]) -> list[tuple[int, int]]:
@@ -212,6 +238,27 @@ def _class_scores(
         recall_interval=wilson(hits, posts),
         f1_interval=_middle(resampled, f1),
     )
+
+
+def _language_scores(
+    codes: NDArray[np.str_], truth: NDArray[np.bool_], given: NDArray[np.bool_]
+) -> list[LanguageScores]:
+    found = []
+    for code, posts in Counter(codes.tolist()).most_common():
+        own_truth, own_given = truth[codes == code], given[codes == code]
+        mean_f1 = _macro_f1(own_truth, own_given)
+        resampled = _resampled_f1(own_truth, own_given)[:, own_truth.any(axis=0)]
+        found.append(
+            LanguageScores(
+                language=code or languages.UNDETERMINED,
+                name=languages.name(code),
+                posts=posts,
+                macro_f1=mean_f1,
+                macro_f1_interval=_middle(resampled.mean(axis=1), mean_f1),
+                accuracy=float((own_truth == own_given).all(axis=1).mean()),
+            )
+        )
+    return found
 
 
 def _resampled_f1(truth: NDArray[np.bool_], given: NDArray[np.bool_]) -> NDArray[np.float64]:

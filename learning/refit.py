@@ -9,13 +9,13 @@ import numpy as np
 from cachetools import LRUCache
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from annotation import bulk, priorities, queue
+from annotation import bulk, priorities, queue, readers
 from annotation.models import Annotation, PostClass, Project, Split, Wording
 from annotation.words import Tokens
 from jobs.models import Job
 from jobs.problem import Problem
 from jobs.runner import Report
-from learning import assessment, datasets, predictions, serving, training, vectors
+from learning import assessment, choices, datasets, predictions, serving, top_up, training, vectors
 from learning.interface import Dataset, Embed, Example, Floats
 from learning.models import Prediction
 from learning.selection import planner, strategies
@@ -43,6 +43,7 @@ _memories: LRUCache[tuple[object, ...], _Memory] = LRUCache(maxsize=8)
 
 def run(job: Job, report: Report) -> None:
     project = Project.objects.get(pk=job.project_id)
+    choices.fetch_encoder(project)
     training.consider(project)
     assessment.consider(project)
     classes = project.active_classes()
@@ -77,17 +78,24 @@ def _refill(project: Project, classes: list[PostClass], memory: _Memory) -> None
         working.promising |= _doubted(served)
     # By id alone: given the project too, SQLite walks the project's whole index.
     still_open = _open(Wording.objects.filter(pk__in=bulk.among(working.texts)))
+    if read := readers.wanted_now(project):
+        still_open = still_open.filter(language__in=read)
     working.drop((working.texts.keys() - set(still_open.values_list("pk", flat=True))) | taken)
-    memory.planner.refit(_labels(project, classes), *_next_slice(project, memory, taken))
+    memory.planner.refit(_labels(project, classes), *_next_slice(project, memory, taken, read))
 
     adviser = Adviser(partial(_stored_scores, served), _freshness(served)) if served else None
     strategy = strategies.named(project.strategy)
     picks = memory.planner.shortlist(strategy, _budget(project), adviser)
     sent = queue.wanting_suggestions(project).values_list("wording", "wording__joined_tokens")
     guesses = memory.planner.guesses(_texts(sent[: planner.SHORTLIST]), adviser)
-    suggestions = _suggestions(guesses | {each.key: each.guess for each in picks}, classes, served)
+    picked = {each.key: each.guess for each in picks}
+    pool = _open(project.wordings.exclude(pk__in=bulk.among(taken)))
+    more = top_up.picks(project, pool, picked, memory.planner, adviser)
+    suggestions = _suggestions(guesses | picked | more, classes, served)
     queue.refill(
-        project, [queue.Pick(p.key, p.reason, p.wants_rationale, suggestions[p.key]) for p in picks]
+        project,
+        [queue.Pick(p.key, p.reason, p.wants_rationale, suggestions[p.key]) for p in picks]
+        + [queue.Pick(key, top_up.REASON, None, suggestions[key]) for key in more],
     )
     queue.suggest(project, {key: suggestions[key] for key in guesses})
 
@@ -126,20 +134,27 @@ def _older_of_scarce_classes(
 
 
 def _next_slice(
-    project: Project, memory: _Memory, taken: set[int]
+    project: Project, memory: _Memory, taken: set[int], read: Collection[str]
 ) -> tuple[dict[int, Tokens], set[int]]:
-    """The pool's next texts in the digests' random order, and those of them that have a vector."""
+    """The pool's next texts in the digests' random order, and those of them that have a vector.
+
+    Only those in the languages that are `read` are kept, if there are any.
+    """
     pool = _open(project.wordings.all()).order_by("digest")
-    columns = pool.values_list("pk", "joined_tokens", "vector__encoder", "digest")
-    rows: list[tuple[int, str, str | None, int]] = []
+    columns = pool.values_list("pk", "joined_tokens", "vector__encoder", "language", "digest")
+    rows: list[tuple[int, str, str | None, str, int]] = []
     if memory.cursor is not None:
         rows += columns.filter(digest__gt=memory.cursor)[: planner.SLICE]
     if len(rows) < planner.SLICE:
         rows += columns[: planner.SLICE - len(rows)]
     memory.cursor = rows[-1][-1] if rows else None
     encoder = vectors.encoder_name(project)
-    fresh = {pk: tuple(joined.split()) for pk, joined, _, _ in rows if pk not in taken}
-    return fresh, {pk for pk, _, made_by, _ in rows if made_by == encoder}
+    fresh = {
+        pk: tuple(joined.split())
+        for pk, joined, _, language, _ in rows
+        if pk not in taken and (not read or language in read)
+    }
+    return fresh, {pk for pk, _, made_by, _, _ in rows if made_by == encoder}
 
 
 def _budget(project: Project) -> Budget:

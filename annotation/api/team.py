@@ -1,4 +1,5 @@
 from dataclasses import asdict
+from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest
@@ -9,7 +10,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation import access, classes, reviewing, saving, team
+from annotation import access, classes, readers, reviewing, saving, team
 from annotation.api.access import ProjectView
 from annotation.api.annotating import AnnotationSerializer, annotation_json
 from annotation.models import Flag, Invitation, Member, Role
@@ -22,12 +23,18 @@ def site(request: HttpRequest) -> str:
     return settings.PUBLIC_URL or request.build_absolute_uri("/")
 
 
+def languages_field(**options: Any) -> serializers.ListField:
+    each = serializers.CharField(max_length=60)
+    return serializers.ListField(child=each, max_length=readers.MOST_LANGUAGES, **options)
+
+
 class MemberSerializer(serializers.ModelSerializer):
     name = serializers.CharField(source="user.username", read_only=True)
+    languages = languages_field(required=False, help_text="That they read. None: any language.")
 
     class Meta:
         model = Member
-        fields = ["id", "name", "role", "counted", "removed", "saves"]
+        fields = ["id", "name", "role", "counted", "removed", "saves", "languages"]
         read_only_fields = ["saves"]
 
 
@@ -75,7 +82,7 @@ class OneMember(ProjectView):
     serializer_class = MemberSerializer
 
     def patch(self, request: Request, project: str, id: int) -> Response:
-        """Change someone's role, leave their annotations out of the labels, or remove them."""
+        """Change someone's role or languages, leave their annotations out, or remove them."""
         member = get_object_or_404(self.project.members, pk=id)
         team.change(member, **self.body(MemberSerializer, partial=True))
         return Response(MemberSerializer(member).data)

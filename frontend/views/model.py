@@ -13,7 +13,7 @@ from frontend.forms import PercentField
 from frontend.pages import PageRequest, back, problems_on, project_page
 from jobs.models import Job
 from jobs.problem import Problem
-from learning import assessment, learners, portable, serving, teachers, training, versions
+from learning import assessment, fluency, learners, portable, serving, teachers, training, versions
 from learning.learners import LEARNERS
 from learning.models import ModelVersion
 
@@ -109,6 +109,7 @@ def model(request: PageRequest, member: Member, number: int | None = None) -> Ht
         "quality": quality.of(version),
         "assessed": assessment.latest(project),
         "facts": version and _facts(version),
+        "unread": version and fluency.warning(version.settings["encoder"], project.tally.languages),
         "trainings": trainings(project),
         "opens_posts": version and version.folder and member.may(Role.REVIEWER),
     }

@@ -11,7 +11,7 @@ from annotation import classes, words
 from annotation.api.access import ProjectView
 from annotation.api.annotating import PieceSerializer, names_field, spans_field
 from annotation.models import Role, Split
-from learning import evaluation, phrases, predictions, review, serving
+from learning import evaluation, fluency, phrases, predictions, review, serving
 
 MOST_TEXTS = 500
 
@@ -59,6 +59,10 @@ class PredictionSerializer(serializers.Serializer):
     model = serializers.IntegerField(help_text="The version's number.")
 
 
+class WarnedSerializer(PredictionSerializer):
+    warning = serializers.CharField(required=False, help_text="If the model lacks its language.")
+
+
 class ProbedSerializer(PredictionSerializer):
     pieces = PieceSerializer(many=True)
 
@@ -85,11 +89,16 @@ class ReadingView(ProjectView):
 
 
 class Predict(ReadingView):
-    @extend_schema(request=TextsSerializer, responses=PredictionSerializer(many=True))
+    @extend_schema(request=TextsSerializer, responses=WarnedSerializer(many=True))
     def post(self, request: Request, project: str) -> Response:
         """A prediction for each text, in order. Nothing is stored."""
         fields = self.body(TextsSerializer)
-        return Response(list(predictions.for_texts(self.served(fields), fields["texts"])))
+        served, texts = self.served(fields), fields["texts"]
+        made = list(predictions.for_texts(served, texts))
+        for text, prediction in zip(texts, made, strict=True):
+            if warning := fluency.warning_for(served.version.settings["encoder"], [text]):
+                prediction["warning"] = warning
+        return Response(made)
 
 
 class Probe(ReadingView):

@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from learning.api import assessment, export, posts, readings, versions
+from learning.api import assessment, export, languages, posts, readings, versions
 
 urlpatterns = [
     path("posts/", posts.Posts.as_view(), name="posts"),
@@ -20,6 +20,7 @@ urlpatterns = [
     path("attention/", readings.Attention.as_view(), name="attention"),
     path("phrases/", readings.Phrases.as_view(), name="phrases"),
     path("evaluation/", readings.Evaluation.as_view(), name="evaluation"),
+    path("languages/", languages.Languages.as_view(), name="languages"),
     path("curve/", assessment.LearningCurve.as_view(), name="curve"),
     path("mistakes/", assessment.Mistakes.as_view(), name="mistakes"),
 ]

@@ -4,10 +4,11 @@ from typing import Any
 
 import click
 
+from annotation import languages
 from annotation.models import Project
 from annotation.reading import reader
 from annotation.reading.options import Options
-from learning import evaluation, serving
+from learning import evaluation, fluency, metrics, serving
 from tocsin import terminal
 from tocsin.file_options import reading_options
 
@@ -56,6 +57,9 @@ def command(
             f"{seen:,} of these posts have the text of a training post, which flatters the scores.",
             err=True,
         )
+    counts = {languages.code(each["language"]): each["posts"] for each in scores["languages"]}
+    if warning := fluency.warning(served.version.settings["encoder"], counts):
+        click.echo(warning, err=True)
     if as_json:
         terminal.print_json({"model": served.version.number, **scores})
     else:
@@ -77,3 +81,9 @@ def _lines(scores: dict[str, Any]) -> Iterator[str]:
         cells = f"{each['precision']:10.3f} {each['recall']:7.3f} {each['f1']:6.3f}"
         cells = f"{cells} ({low:.2f} to {high:.2f})" if each["posts"] else ""
         yield f"{each['name']:{width}} {each['posts']:6,} {cells}".rstrip()
+    if by_language := metrics.worth_showing(scores["languages"]):
+        yield f"\n{'Language':{width}}  Posts   Accuracy       Macro-F1"
+    for each in by_language:
+        low, high = each["macro_f1_interval"]
+        cells = f"{each['accuracy']:10.3f} {each['macro_f1']:14.3f} ({low:.2f} to {high:.2f})"
+        yield f"{each['name']:{width}} {each['posts']:6,} {cells}"

@@ -7,7 +7,7 @@ from annotation.models import Project
 from annotation.reading import reader
 from annotation.reading.columns import NAMES
 from annotation.reading.options import Options
-from learning import predictions, serving
+from learning import fluency, predictions, serving
 from tocsin import terminal
 from tocsin.file_options import reading_options
 
@@ -25,6 +25,9 @@ def command(project: Project, file: Path, number: int | None, options: Options) 
     options = replace(options, columns=unused | options.columns)
     with terminal.progress() as report:
         records = reader.read(file, options, report)
-        read = predictions.for_texts(served, [record.text for record in records], report)
+        texts = [record.text for record in records]
+        read = predictions.for_texts(served, texts, report)
         for record, prediction in zip(records, read, strict=True):
             terminal.print_json({"id": record.id, **prediction})
+    if warning := fluency.warning_for(served.version.settings["encoder"], texts):
+        click.echo(warning, err=True)

@@ -3,7 +3,7 @@ from typing import Any
 import click
 
 from annotation.models import Project
-from learning import learners, training
+from learning import fluency, learners, training
 from tocsin import terminal
 
 
@@ -16,7 +16,12 @@ from tocsin import terminal
     default=learners.DEFAULT,
     show_default=True,
 )
-@click.option("--encoder", default="", metavar="NAME", help="A Hugging Face name, or a folder.")
+@click.option(
+    "--encoder",
+    default="",
+    metavar="NAME",
+    help="A Hugging Face name, or a folder. Default: by the posts' languages.",
+)
 @click.option("--layers", type=int, help="Keep only this many of the encoder's lowest layers.")
 @click.option("--seed", default=0, show_default=True)
 @click.option(
@@ -38,6 +43,11 @@ def command(project: Project, **options: Any) -> None:
     """Train a model on a project's labels, wait for it, and make it live."""
     with terminal.progress() as report:
         version = training.run_here(project, training.Options(**options), report)
+    project.tally.refresh_from_db()
+    if project.tally.multilingual and not (options["encoder"] or project.encoder):
+        click.echo(fluency.why(project), err=True)
+    if warning := fluency.warning(version.settings["encoder"], project.tally.languages):
+        click.echo(warning, err=True)
     click.echo(
         f"{version} is live. It learned from {version.data['labels']:,} labels and "
         f"{version.data['rationales']:,} rationales in {version.seconds:.0f} s."

@@ -2,10 +2,16 @@ import json
 
 import pytest
 
-from annotation import imports
+from annotation import imports, languages
 from annotation.exports import Choices, Export
 from annotation.reading.options import Options
 from annotation.reading.reader import Reader
+
+
+@pytest.fixture(autouse=True)
+def no_language_is_detected(monkeypatch):
+    """So that an export holds only what its files said."""
+    monkeypatch.setattr(languages, "detect", lambda joined_tokens: languages.UNKNOWN)
 
 
 @pytest.fixture
