@@ -44,6 +44,7 @@ class Recipe:
     until: str = ""
     hours: int | None = None  # in place of `since`
     only_new: bool = False
+    question: str = ""  # the slug of a standing question, whose answers are briefed on
 
     @property
     def key(self) -> str:

@@ -40,6 +40,9 @@ class RecipeSerializer(serializers.Serializer):
         max_value=recipes.MOST_HOURS,
         help_text="The window's length, back from `until` or else from the newest post.",
     )
+    question = serializers.CharField(
+        default="", allow_blank=True, max_length=100, help_text="A standing question's slug."
+    )
     only_new = serializers.BooleanField(default=False, help_text="Since the last saved briefing.")
 
 

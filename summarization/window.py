@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
+from django.conf import settings
 from django.db.models import Max, Min, Q, QuerySet
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
 from annotation.models import Post, PostClass, Project
 from annotation.search import PostFilter
@@ -35,6 +38,14 @@ class Window:
     notes: list[str] = field(default_factory=list)
 
 
+class Answers(NamedTuple):
+    """The texts that answer a standing question, as `settings.BRIEFING_QUESTIONS` gives them."""
+
+    weights: dict[int, float]  # by wording id, up to 1
+    notes: list[str]
+    complete: bool
+
+
 def gather(
     project: Project, recipe: Recipe, previous: Edition | None, patient: bool, report: Report
 ) -> Window:
@@ -61,6 +72,10 @@ def gather(
     _read(project, posts, window, patient, report)
 
     report("Gathering the posts", 0)
+    if recipe.question:
+        _answer(project, recipe, posts, window, patient, report)
+        _set_against(project, recipe, previous, window)
+        return window
     weights = {each.pk: weight for each, weight in window.classes.items()}
     window.candidates = pool.load(project, _wanted(project, recipe, posts, window), weights)
     if sum(each.copies for each in window.candidates) == pool.MOST_POSTS:
@@ -100,6 +115,26 @@ def _read(
     unread = wordings.filter(label__isnull=True, prediction__isnull=True)
     if first_unread := unread.aggregate(pk=Min("pk"))["pk"]:
         window.last_wording = first_unread - 1
+
+
+def _answer(
+    project: Project,
+    recipe: Recipe,
+    posts: QuerySet[Post],
+    window: Window,
+    patient: bool,
+    report: Report,
+) -> None:
+    """A question finds its posts with no labels and no model, unless classes are asked for too."""
+    if recipe.classes or recipe.weights:
+        posts = _wanted(project, recipe, posts, window)
+    find = import_string(settings.BRIEFING_QUESTIONS)
+    answers: Answers = find(project, recipe.question, posts, patient, report)
+    window.notes += answers.notes
+    window.complete &= answers.complete
+    window.candidates = pool.load(project, posts.filter(wording__in=answers.weights), {})
+    for each in window.candidates:
+        each.weight *= answers.weights[each.id]
 
 
 def _wanted(

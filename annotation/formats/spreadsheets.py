@@ -43,12 +43,17 @@ def read_csv(row: Row) -> Iterable[Fields]:
     return read_excel(row)
 
 
+def inert(cell: str) -> str:
+    """A cell of a CSV file that no spreadsheet will run."""
+    return f"'{cell}" if cell and _FORMULA.match(cell) else cell
+
+
 def write_csv(export: Outgoing) -> Iterator[bytes]:
     yield "\ufeff".encode()  # without it, Excel takes UTF-8 for the local code page
     line = io.StringIO()
     writer = csv.writer(line)
     for cells in _rows(export):
-        writer.writerow([f"'{cell}" if cell and _FORMULA.match(cell) else cell for cell in cells])
+        writer.writerow(map(inert, cells))
         yield line.getvalue().encode()
         line.seek(0)
         line.truncate()

@@ -1,8 +1,6 @@
 """Giving a project its gazetteer. The old one stays until the new one has been read in full."""
 
 import re
-import shutil
-import tempfile
 import uuid
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -11,15 +9,15 @@ from typing import Any
 
 import orjson
 from django.core.files import File
-from django.core.files.storage import default_storage
 from django.db import transaction
 
 from annotation import bulk, settling
 from annotation.models import Gazetteer, Place, PlaceName, Project
 from annotation.models.places import STEP
-from annotation.places import corrections, geonames, mentions, naming
+from annotation.places import corrections, files, geonames, mentions, naming
 from annotation.places.entries import Entry, lineage
 from jobs import service as jobs
+from jobs import storage
 from jobs.models import Job
 from jobs.problem import Problem
 from jobs.runner import Report
@@ -31,8 +29,6 @@ _MEASURES = ("latitude", "longitude", "population")
 
 def request(project: Project, areas: str = "", uploads: Sequence[File] = ()) -> Job:
     """Have a worker load these areas from GeoNames, or else these files."""
-    from annotation.places import files  # numpy is slow to import
-
     if bool(areas.strip()) == bool(uploads):
         raise Problem("Give either an area, such as a country, or a file of places.")
     if len(uploads) > MOST_FILES:
@@ -42,9 +38,10 @@ def request(project: Project, areas: str = "", uploads: Sequence[File] = ()) -> 
     if (job := jobs.latest("gazetteer", project.pk)) and job.active:
         raise Problem("Another gazetteer is being loaded. Wait for it, or cancel it.")
     _discard(job)
-    stored = [
-        (default_storage.save(f"uploads/{uuid.uuid4().hex}", each), each.name) for each in uploads
-    ]
+    stored = [(f"gazetteers/{uuid.uuid4().hex}", each.name) for each in uploads]
+    storage.delete_abandoned("gazetteers", in_use=())
+    for (key, _), each in zip(stored, uploads, strict=True):
+        storage.save(key, each)
     return jobs.request("gazetteer", project.pk, areas=areas, files=stored)
 
 
@@ -55,9 +52,8 @@ def run(job: Job, report: Report) -> None:
         if job.params["areas"].strip():
             use_areas(project, job.params["areas"], report)
         else:
-            with tempfile.TemporaryDirectory() as folder:
-                copies = [(_copy(key, Path(folder)), name) for key, name in job.params["files"]]
-                use_files(project, copies, report)
+            paths = [(storage.local_file(key), name) for key, name in job.params["files"]]
+            use_files(project, paths, report)
     finally:
         _discard(job)
     mentions.read_a_while(project, report)
@@ -79,8 +75,6 @@ def use_areas(project: Project, typed: str, report: Report) -> None:
 
 def use_files(project: Project, paths: Sequence[tuple[Path, str]], report: Report) -> None:
     """The files come with their names."""
-    from annotation.places import files
-
     report("Reading the gazetteer", 0)
     entries = files.read(paths)
     spoken = Counter(project.posts.order_by("-pk").values_list("language", flat=True)[:2000])
@@ -140,13 +134,6 @@ def _row(project: Project, line: Sequence[Entry]) -> tuple[Any, ...]:
     )
 
 
-def _copy(key: str, folder: Path) -> Path:
-    path = folder / Path(key).name
-    with default_storage.open(key) as stored, path.open("wb") as copy:
-        shutil.copyfileobj(stored, copy)
-    return path
-
-
 def _discard(job: Job | None) -> None:
     for key, _ in job.params.get("files", ()) if job else ():
-        default_storage.delete(key)
+        storage.delete(key)

@@ -1,9 +1,10 @@
 """The place that a person typed, and the posts that name it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
 from annotation import bulk
 from annotation.models import Gazetteer, Mention, Place, PlaceName, Project
@@ -12,7 +13,9 @@ from annotation.places.choosing import Spot
 from jobs.problem import Problem
 
 MOST_LISTED = 8
+MOST_OFFERED = 12
 HELP = "A place's name or code. It takes in the places that lie in it."
+_WITH_CODE = re.compile(r".*\[(.+)\]")  # as a field offers it
 
 
 def gazetteer(project: Project) -> Gazetteer | None:
@@ -52,7 +55,9 @@ def chosen(namesakes: Sequence[Place]) -> Place | None:
 def named(project: Project, typed: str) -> Place:
     """By its code, its name, or its name and its area: "Dolores, Eastern Samar"."""
     typed = typed.replace("\0", "").strip()
-    if by_code := places(project).filter(code__in=[typed, typed.upper()]).first():
+    code = offered[1] if (offered := _WITH_CODE.fullmatch(typed)) else typed
+    by_code = places(project).filter(code__in=[code, code.upper()]).first()
+    if by_code:
         return by_code
     found = called(project, [spelling.key(typed)])
     name, comma, area = typed.rpartition(",")
@@ -73,13 +78,34 @@ def named(project: Project, typed: str) -> Place:
     )
 
 
+def starting(project: Project, typed: str) -> list[Place]:
+    """The largest of the places with a name that starts so."""
+    if not (start := spelling.key(typed.partition(",")[0])):
+        return []
+    names = PlaceName.objects.filter(project=project, key__startswith=start).values("place")
+    largest = F("population").desc(nulls_last=True)
+    found = Place.objects.defer("outline").filter(pk__in=names).order_by(largest, "level", "name")
+    return list(found[:MOST_OFFERED])
+
+
+def readable(project: Project, typed: str) -> str:
+    """A code with its place's name, in a form that `named` reads."""
+    place = places(project).filter(code=typed).first() if typed else None
+    return f"{place} [{place.code}]" if place else typed
+
+
 def within(place: Place) -> QuerySet[Place]:
     """The place, and all that lie in it."""
     return Place.objects.filter(project=place.project_id, path__startswith=place.path)
 
 
 def wordings(project: Project, typed: str) -> QuerySet:
-    """The ids of the texts that name this place, or one in it."""
+    """The ids of the texts that name this place, or one in it.
+
+    "?Dolores" finds those in which that name is ambiguous.
+    """
+    if typed.startswith("?"):
+        return project.mentions.filter(key=spelling.key(typed), place=None).values("wording")
     inside = within(named(project, typed)).values_list("pk", flat=True)
     return Mention.objects.filter(place__in=bulk.among(inside)).values("wording")
 

@@ -155,7 +155,7 @@ class _Reading:
         own = self.words[hit.start : hit.end]
         written = own[0].text + "".join(each.gap + each.text for each in own[1:])
         if own[0].hashtag and len(own) == 1 and own[0].key != hit.key:
-            written = f"#{own[0].hashtag}"
+            written = hit.key.title()  # it is run together with other words
         spots, town = hit.name.spots, self._kind(hit) in cues.TOWNS
         usual = choosing.by_name(spots, town)
         held = choosing.inside(spots, self._next_areas(hit))

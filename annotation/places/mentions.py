@@ -46,6 +46,11 @@ def run(job: Job, report: Report) -> None:
     read_a_while(Project.objects.get(pk=job.project_id), report)
 
 
+def request(project: Project) -> Job:
+    job = jobs.latest("locate", project.pk)
+    return job if job and job.active else jobs.request("locate", project.pk)
+
+
 def read_a_while(project: Project, report: Report) -> None:
     if not catch_up(project, report, TURN):
         jobs.request("locate", project.pk)

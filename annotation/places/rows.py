@@ -107,7 +107,8 @@ class Collector:
     def _made_up(self, name: str, parent: Entry | None, point: tuple[float, float] | None) -> str:
         """A code that is the same when the file comes again."""
         code = spelling.key(name).replace(" ", "-")[:LONGEST_CODE]
-        code = f"{parent.code[-LONGEST_CODE:]}/{code}" if parent else code
+        # The slash keeps it from being taken for a name that someone typed.
+        code = f"{parent.code[-LONGEST_CODE:] if parent else ''}/{code}"
         if point and code in self.by_code and _apart(self.by_code[code], point):
             return f"{code}@{point[0]:.3f}:{point[1]:.3f}"
         return code

@@ -13,6 +13,7 @@ from annotation.api.errors import valid
 from annotation.models import Member, PostClass, Project, Role
 from frontend.pages import PageRequest, back, project_page
 from jobs.problem import Problem
+from monitoring.questions import questions
 from summarization import briefings, documents, marks, recipes, serializers
 from summarization.models import Briefing, Edition, SubEvent
 from summarization.reading import CAUTION, Reading, posts_of
@@ -39,6 +40,7 @@ def draft(request: PageRequest, member: Member) -> HttpResponse:
         "until": request.GET.get("until", ""),
         "usual_words": recipes.VIEWS[view].words if view in recipes.VIEWS else "",
         "hours": HOURS,
+        "questions": [(each.slug, each.query.name) for each in questions.every(project)],
         "methods": methods.METHODS,
         "weights": weights,
         "weighed": any(given != f"{recipes.usual_weight(each):g}" for each, given in weights),

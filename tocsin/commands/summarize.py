@@ -7,6 +7,7 @@ import click
 
 from annotation.models import Project
 from jobs.problem import Problem
+from monitoring.questions import questions
 from summarization import briefings, documents, recipes
 from summarization.reading import Reading
 from summarization.summarizers import methods
@@ -28,6 +29,7 @@ def _weights(
 @click.command("summarize")
 @terminal.project_argument
 @click.option("--label", "labels", multiple=True, metavar="CLASS", help="Only these classes.")
+@click.option("--question", default="", metavar="NAME", help="Only on this standing question.")
 @click.option("--since", default="", metavar="TIME", help="In the project's zone, unless it says.")
 @click.option("--until", default="", metavar="TIME", help="A bare date takes in that whole day.")
 @click.option("--hours", type=click.IntRange(1, recipes.MOST_HOURS), help="Only the last so many.")
@@ -64,6 +66,7 @@ def command(
     suffix = output.suffix.lower() if output else ""
     if suffix in _NOT_MARKDOWN:
         raise Problem(f"{output} would hold Markdown. End it in .md, or in .docx for Word.")
+    asked["question"] = asked["question"] and questions.named(project, asked["question"]).slug
     recipe = recipes.make(project, **asked)
     # Opened first: an edition that was saved but never written out would hide its news from --new.
     with terminal.replacing(output) if output else nullcontext(sys.stdout.buffer) as file:

@@ -1,0 +1,1 @@
+"""Posts counted by place and class, and their export. `annotation.places` finds the places."""
