@@ -12,6 +12,7 @@ from frontend.views import (
     home,
     jobs,
     join,
+    languages,
     mistakes,
     model,
     oidc,
@@ -31,6 +32,7 @@ from frontend.views import (
 in_project: list[URLPattern | URLResolver] = [
     path("", home.home, name="home"),
     path("annotate/", annotate.screen, name="annotate"),
+    path("languages/", languages.own, name="languages"),
     path("jobs/<int:id>/", jobs.progress, name="job"),
     path("work/", home.work, name="work"),
     path("volume/", home.by_class, name="volume"),
@@ -79,6 +81,7 @@ in_project: list[URLPattern | URLResolver] = [
     path("team/invite/", team.invite, name="team-invite"),
     path("team/invitations/<int:id>/withdraw/", team.withdraw, name="team-withdraw"),
     path("team/<int:id>/", team.change, name="team-member"),
+    path("team/<int:id>/languages/", languages.of_member, name="team-languages"),
     path("team/<int:id>/reset/", team.reset, name="team-reset"),
 ]
 
