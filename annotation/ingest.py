@@ -10,7 +10,17 @@ import regex
 from django.db import connection, transaction
 from django.db.models import F
 
-from annotation import answers, bulk, draws, language_mix, languages, settling, text_index, words
+from annotation import (
+    answers,
+    bulk,
+    draws,
+    language_mix,
+    languages,
+    settling,
+    text_index,
+    tombstones,
+    words,
+)
 from annotation.answers import Stored
 from annotation.models import Import, Post, Project, Split, Tally, Wording
 from annotation.reading.ids import lengthened
@@ -48,6 +58,7 @@ def store(
     owners = (project.pk, source.pk if source else None)
     with transaction.atomic():
         settling.lock(project)
+        records = tombstones.let_in(project, records, report)
         known = _find(project, [each.id for each in records], known=True)
         records, renamed = _told_apart(records, known, report)
         known |= _find(project, renamed, known=True)

@@ -39,7 +39,9 @@ def examples(
         "pk", "wording__joined_tokens", "wording__language", "classes", "rationale", "priority"
     )
     return {
-        pk: Example(tuple(joined.split()), known, rationale, priorities.SCORES.get(priority), code)
+        pk: Example(
+            tuple(joined.split()), known, rationale, priorities.SCORES.get(priority), language=code
+        )
         for pk, joined, code, class_ids, rationale, priority in reversed(list(rows[:newest]))
         if (known := tuple(sorted(index[each] for each in class_ids if each in index)))
     }

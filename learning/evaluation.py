@@ -79,7 +79,9 @@ def examples_of(
             verdict = settling.verdict(opinions, multi_label)
             tokens, priority = words.tokens(record.text), priorities.SCORES.get(verdict.priority)
             language = languages.of(" ".join(tokens), record.language)
-            examples.append(Example(tokens, verdict.classes, verdict.rationale, priority, language))
+            examples.append(
+                Example(tokens, verdict.classes, verdict.rationale, priority, language=language)
+            )
     return examples
 
 

@@ -18,6 +18,7 @@ from learning.encoders.pieces import Cutter, by_length, size
 from learning.interface import Example
 from learning.neural import network as equations
 from learning.neural import weights
+from learning.neural.interaction import guessing_loss
 from learning.neural.network import Network
 from learning.neural.settings import Settings, Tuning
 from learning.neural.teaching import Teacher
@@ -27,6 +28,7 @@ _ENCODER_RATE, _HEAD_RATE = 2e-4, 2e-3
 _RATE_WIDTH = 384  # a wider encoder needs a rate that is lower in proportion
 _WARM_UP = 0.1
 _EDGES = 0.3
+_GUESSING = 0.5
 _PRIORITY = 30.0  # squared errors of priorities are small beside the other losses
 _EPOCHS, _MOST_EPOCHS = 3, 10
 _POSTS_PER_STEP = 32
@@ -140,7 +142,8 @@ class _Objective:
     def __call__(self, examples: Sequence[Example]) -> Tensor:
         phase = self.phase
         texts = [example.tokens for example in examples]
-        words, real = weights.read(self.network, self.cutter, texts, layers=bool(phase.teachers))
+        hints = self._hints(examples)
+        words, real = weights.read(self.network, self.cutter, texts, bool(phase.teachers), hints)
         attention = equations.attend(words["salience"], real)
         logits = equations.pool(attention, words["evidence"])
 
@@ -162,9 +165,18 @@ class _Objective:
             regressed = equations.pool(attention, words["urgency"])[:, 0]
             targets, given = map(self._tensor, phase.urgency.targets(examples))
             loss = loss + _PRIORITY * equations.priority_loss(regressed, targets, given)
+        if hints is not None:
+            guess = equations.pool(real / real.sum(dim=1, keepdim=True), words["guess"])
+            loss = loss + _GUESSING * phase.classes * guessing_loss(guess, hints)
         for teacher in phase.teachers:
             loss = loss + teacher(texts, words, real) / len(phase.teachers)
         return loss
+
+    def _hints(self, examples: Sequence[Example]) -> Tensor | None:
+        """[posts, answers], or None for a network that takes none."""
+        if not (self.network.interaction and (answers := self.network.interaction.answers)):
+            return None
+        return self._tensor([[e.hint == answer for answer in answers] for e in examples])
 
     def _contrast(self, examples: Sequence[Example], vectors: Tensor, real: Tensor) -> Tensor:
         snippets = {

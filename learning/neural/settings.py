@@ -11,12 +11,14 @@ from learning import encoders
 class Kind:
     two_stages: bool = False  # a second network decides the class, from the rationale alone
     contrastive: bool = False  # a head learns to put a post beside its rationale
+    interactive: bool = False  # a post and its hint attend to each other
 
 
 KINDS = {
     "fac-bert": Kind(),
     "bert2bert": Kind(two_stages=True),
     "raclc": Kind(two_stages=True, contrastive=True),
+    "mlian": Kind(interactive=True),
 }
 SCHEDULES = ("joint", "two-phase")
 

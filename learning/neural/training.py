@@ -17,6 +17,7 @@ from learning.metrics import only
 from learning.neural import fitting, transfer, weights
 from learning.neural.card import CARD, FIRST, SECOND, Card
 from learning.neural.fitting import Phase
+from learning.neural.interaction import Interaction, words_of
 from learning.neural.lexicon import Glance, Lexicon
 from learning.neural.model import RATIONALES_TO_TAG, Stages, load_stages
 from learning.neural.network import Network
@@ -69,6 +70,9 @@ def train(
     card = replace(card, rationales=card.rationales + sum(bool(e.rationale) for e in examples))
     urgency = Urgency.fit(examples, len(card.classes))
     card = replace(card, urgency=urgency or card.urgency)
+    if kind.interactive:
+        card = replace(card, hints=sorted({e.hint for e in examples if e.hint}))
+        network.interaction = _interaction(network, cutter, card)
 
     width = network.head.in_features
     joint = Phase(
@@ -133,6 +137,13 @@ def _begin(
     card = replace(card, encoder=earlier.encoder, rationales=earlier.rationales)
     urgency = earlier.urgency and Urgency(earlier.urgency.mean, levels=[0.0] * len(names))
     return network, cutter, replace(card, urgency=urgency)
+
+
+def _interaction(network: Network, cutter: Cutter, card: Card) -> Interaction:
+    interaction = Interaction(network.head.in_features, len(card.classes), card.hints)
+    outputs, real = weights.read(network.eval(), cutter, words_of(card.hints))
+    interaction.begin_with(outputs["words"][real])
+    return interaction
 
 
 def _phases(

@@ -73,7 +73,7 @@ def test_held_out_posts_that_nobody_at_work_reads_do_not_keep_the_others_waiting
     assert [each.post.external_id for each in held_out] == ["ne9"]
 
 
-def test_languages_add_no_query_to_save_and_next(mixed, first, second, api):
+def test_languages_add_no_query_to_save_and_next(mixed, manager, first, second, api):
     def queries_of(member):
         client = api(member)
         shown = client.post(f"{API}next/", {"count": 3}).json()["posts"][0]
@@ -85,7 +85,8 @@ def test_languages_add_no_query_to_save_and_next(mixed, first, second, api):
 
     mixed.queue.filter(wording__language="").delete()
     readers.declare(second, ["en", "es"])
-    assert queries_of(second) <= queries_of(first)
+    queries_of(manager)  # a process's first save also compiles its statements
+    assert queries_of(second) == queries_of(first)
 
 
 def test_a_member_or_their_manager_says_what_they_read_by_name_or_code(mixed, first, manager, api):
