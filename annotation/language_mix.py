@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
+from annotation import languages
 from annotation.languages import ENGLISH, UNKNOWN
 from annotation.models import Project, Wording
 from jobs import service as jobs
@@ -29,8 +30,9 @@ def not_english(counts: Mapping[str, int]) -> tuple[int, float]:
     return others, others / max(others + counts.get(ENGLISH, 0), 1)
 
 
-def posts_in(project: Project, code: str) -> Q:
+def posts_in(project: Project, typed: str) -> Q:
     """A rare language is quicker to look up in its index, a common one to check post by post."""
+    code = languages.typed(typed)
     if project.tally.languages.get(code, 0) <= FEW_TEXTS:
         return Q(wording__in=project.wordings.filter(language=code).values("pk"))
     return Q(Exists(Wording.objects.filter(pk=OuterRef("wording"), language=code)))
