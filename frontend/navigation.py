@@ -13,6 +13,7 @@ SECTIONS = {
         "annotate": "Annotate",
         "triage": "Triage",
         "briefings": "Briefings",
+        "places": "Places",
         "posts": "Posts",
     },
     "Check": {

@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 urlpatterns = [
+    path("", include("monitoring.places.api")),
     path("", include("monitoring.sources.api")),
     path("", include("monitoring.tracking.api")),
     path("", include("monitoring.triage.api")),
