@@ -1,6 +1,6 @@
 """Trained on English events and tested on Spanish, Italian and Portuguese ones, by the commands.
 
-    python -m benchmarks.languages DATA OUT [--only type informativeness frozen]
+    python -m benchmarks.languages DATA OUT [--only type informativeness frozen detection]
 
 The test posts are imported without their labels, as a team would have them, and that is all that
 makes Tocsin choose the multilingual encoder. OUT keeps the projects, predictions and vectors, and
@@ -13,6 +13,7 @@ import os
 import resource
 import subprocess
 import sys
+import time
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -36,13 +37,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("out", type=Path)
-    parser.add_argument("--only", nargs="+", default=[*TASKS, "frozen"])
+    parser.add_argument("--only", nargs="+", default=[*TASKS, "frozen", "detection"])
     options = parser.parse_args()
     options.out.mkdir(parents=True, exist_ok=True)
     english, other = (
         datasets.read(options.data / "languages" / f"t26-{name}.jsonl")
         for name in ("english", "other")
     )
+    if "detection" in options.only:
+        detection(options.data, english)
     for task in TASKS:
         train, test = labelled(english, task), labelled(other, task)
         if task in options.only:
@@ -50,6 +53,25 @@ def main() -> None:
         if "frozen" in options.only:
             vectors = frozen_vectors(options.out, english + other)
             show(f"{task}, frozen vectors", task, test, by_regression(vectors, train, test))
+
+
+def detection(data: Path, english: Sequence[Post]) -> None:
+    """No file names its posts' languages, so these are sets that are mostly in one."""
+    chile = datasets.read(data / "requests" / "chile-serviceable.jsonl")
+    messages = datasets.read(data / "requests" / "disaster-messages.jsonl")
+    sets = {
+        "Colorado": [each["text"] for each in english if "Colorado" in each["event"]],
+        "Chile": [each["text"] for each in chile],
+        "Haiti": [m["original"] for m in messages if "haiti" in m["event"] and m.get("original")],
+        "Hagupit": [each["text"] for each in datasets.read(data / "stream" / "hagupit.jsonl")],
+    }
+    for name, texts in sets.items():
+        distinct = {" ".join(words.tokens(text)) for text in texts}
+        started = time.process_time()
+        found = Counter(map(languages.detect, distinct))
+        each = (time.process_time() - started) / len(distinct)
+        shares = (f"{languages.name(c)} {n / len(distinct):.1%}" for c, n in found.most_common(4))
+        print(f"{name}, {len(distinct):,} texts, {each * 1e6:.0f} µs each: {', '.join(shares)}")
 
 
 def labelled(posts: Sequence[Post], task: str) -> list[Post]:
