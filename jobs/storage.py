@@ -131,8 +131,11 @@ def drop_stale_copies() -> None:
     for path in list(_cache().glob("*/*")):
         name = f"{path.parent.name}/{path.name}"
         with suppress(Timeout), _lock(name).acquire(blocking=False):
-            if _is_folder() or not (default_storage.exists(name) or any(walk(name))):
+            if _is_folder() or not ((inside := set(walk(name))) or default_storage.exists(name)):
                 _remove(path)
+            elif inside:
+                for each in set(path.glob("*")).difference(map(_path, inside)):
+                    _remove(each)
 
 
 def _is_folder() -> bool:

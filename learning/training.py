@@ -20,9 +20,9 @@ from learning import (
     metrics,
     serving,
     teachers,
-    vectors,
     versions,
 )
+from learning.encoders import DEFAULT
 from learning.interface import Dataset
 from learning.learners import LEARNERS, Lesson
 from learning.models import ModelVersion
@@ -93,7 +93,9 @@ def consider(project: Project) -> None:
         return
     options = Options(kind="quick" if stopgap else learners.DEFAULT)
     if live and not standing_in:
-        encoder = project.encoder or live.settings["encoder"]
+        # A model on the default encoder follows the project when that becomes multilingual.
+        kept = "" if live.settings["encoder"] == DEFAULT else live.settings["encoder"]
+        encoder = project.encoder or kept
         allowed = encoder if encoder in choices.encoders() else ""
         options = Options(live.kind, allowed, live.settings.get("layers"))
     if _shortfall(project) is None:
@@ -222,9 +224,10 @@ def _shortfall(project: Project) -> str | None:
 
 
 def _encoder(project: Project, options: Options) -> str:
-    if options.kind == "quick":
-        return options.encoder or vectors.encoder_name(project)
-    return options.encoder or choices.allowed_encoder(project)
+    if options.encoder:
+        return options.encoder
+    choices.fetch_encoder(project, insist=True)
+    return choices.encoder(project) if options.kind == "quick" else choices.allowed_encoder(project)
 
 
 def _revision(project: Project) -> int:

@@ -1,5 +1,6 @@
 """Scratch PostgreSQL, Redis and S3 servers on loopback, for tests and benchmarks."""
 
+import logging
 import os
 import shutil
 import socket
@@ -71,6 +72,7 @@ def s3():
     import boto3
     from moto.server import ThreadedMotoServer
 
+    logging.getLogger("werkzeug").setLevel(logging.ERROR)
     server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
     server.start()
     try:

@@ -31,19 +31,24 @@ def upload(source: Source) -> str:
     return f"{source.files}/upload"
 
 
+def script(source: Source) -> str:
+    """Deleting posts replaces it by one in which their lines hold null."""
+    return f"{source.files}/{source.cursor.get('script', 'script.jsonl')}"
+
+
 def reader(source: Source) -> Reader:
     return files.reader(source, storage.local_file(upload(source)), source.address)
 
 
 def read(source: Source) -> Generator[Haul, None, None]:
     """The cursor has the place in the script, and the seconds played by the last turn."""
-    script, now = f"{source.files}/script.jsonl", time.time()
+    now = time.time()
     haul = Haul({}, SECONDS)
     if not source.cursor:
-        _write_script(source, script, haul)
+        _write_script(source, haul)
     tick = min(max(now - source.cursor.get("at", now), 0), LONGEST_TICK)
     played = min(source.cursor.get("played", 0) + tick * source.speed, 1e12)
-    path = storage.local_file(script)
+    path = storage.local_file(script(source))
     with path.open("rb") as lines:
         place, size = lines.seek(source.cursor.get("place", 0)), path.stat().st_size
         for line in lines:
@@ -52,13 +57,13 @@ def read(source: Source) -> Generator[Haul, None, None]:
                 haul.wait = SECONDS if second > played else 0
                 break
             place += len(line)
-            haul.posts += filter(None, [haul.record(fields)])
-    haul.cursor = {"place": place, "played": played, "at": now}
+            haul.posts += filter(None, [fields and haul.record(fields)])
+    haul.cursor = source.cursor | {"place": place, "played": played, "at": now}
     haul.progress, haul.finished = place / max(size, 1), place == size
     yield haul
 
 
-def _write_script(source: Source, script: str, haul: Haul) -> None:
+def _write_script(source: Source, haul: Haul) -> None:
     """Each post with its second, in order. Labels stay behind, as a live post has none."""
     timed: list[tuple[float, bytes]] = []
     with reader(source) as posts:
@@ -72,4 +77,4 @@ def _write_script(source: Source, script: str, haul: Haul) -> None:
     timed.sort(key=lambda each: each[0])
     with tempfile.TemporaryFile() as lines:
         lines.writelines(b"[%f,%s]\n" % (moment - timed[0][0], post) for moment, post in timed)
-        storage.save(script, File(lines))
+        storage.save(script(source), File(lines))

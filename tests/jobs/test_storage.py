@@ -107,6 +107,18 @@ def test_a_draft_stays_while_it_is_written_and_goes_once_its_writer_has(bucket, 
     assert not copies()
 
 
+def test_a_copy_goes_also_when_the_rest_of_its_folder_stays(bucket, on):
+    copies = on("web")
+    for name in ("replays/1/old", "replays/1/new"):
+        storage.save(name, ContentFile(b"1"))
+        storage.local_file(name)
+    on("worker")
+    storage.delete("replays/1/old")
+    on("web")
+    storage.drop_stale_copies()
+    assert [each.name for each in copies()] == ["new"]
+
+
 def test_a_download_that_broke_off_is_never_taken_for_a_model(bucket, on, monkeypatch):
     on("web")
     for name in "ab":
