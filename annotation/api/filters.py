@@ -5,6 +5,7 @@ from rest_framework import serializers
 
 from annotation import search, times
 from annotation.models import Annotation, Split
+from annotation.places import lookup
 
 WORDS = 'Words that the post has. Put a "whole phrase" in quotes.'
 SINCE = "ISO 8601. Without an offset it is in the project's time zone."
@@ -24,6 +25,7 @@ class FilterSerializer(serializers.Serializer):
     author = optional()
     state = serializers.ChoiceField(list(search.STATES), default="", allow_blank=True)
     split = serializers.ChoiceField(Split.choices, default="", allow_blank=True)
+    place = optional(lookup.HELP)
     since = optional(SINCE)
     until = optional("Up to this time, or to the end of this date.")
 

@@ -5,7 +5,7 @@ import uuid
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Count, Max, QuerySet
 from django.utils import timezone
 
 from annotation import settling
@@ -73,6 +73,12 @@ def withdraw(member: Member, correction: PlaceCorrection) -> None:
 
 def everywhere(project: Project) -> QuerySet[PlaceCorrection]:
     return project.place_corrections.filter(wording=None).select_related("by").order_by("-at")
+
+
+def state(project: Project) -> object:
+    """Equal for as long as the same texts would have the same places."""
+    found = lookup.gazetteer(project)
+    return found and (found.stamp, project.place_corrections.aggregate(Count("pk"), Max("pk")))
 
 
 def carry_over(project: Project) -> None:

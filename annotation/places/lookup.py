@@ -8,14 +8,14 @@ from django.db.models import F, QuerySet
 
 from annotation import bulk
 from annotation.models import Gazetteer, Mention, Place, PlaceName, Project
-from annotation.places import choosing, naming, spelling
+from annotation.places import choosing, cues, naming, spelling
 from annotation.places.choosing import Spot
 from jobs.problem import Problem
 
 MOST_LISTED = 8
 MOST_OFFERED = 12
 HELP = "A place's name or code. It takes in the places that lie in it."
-_WITH_CODE = re.compile(r".*\[(.+)\]")  # as a field offers it
+_WITH_CODE = re.compile(r"(.*)\[(.+)\]")  # as `in_full` writes it
 
 
 def gazetteer(project: Project) -> Gazetteer | None:
@@ -55,7 +55,8 @@ def chosen(namesakes: Sequence[Place]) -> Place | None:
 def named(project: Project, typed: str) -> Place:
     """By its code, its name, or its name and its area: "Dolores, Eastern Samar"."""
     typed = typed.replace("\0", "").strip()
-    code = offered[1] if (offered := _WITH_CODE.fullmatch(typed)) else typed
+    both = _WITH_CODE.fullmatch(typed)
+    typed, code = (both[1].strip(), both[2]) if both else (typed, typed)
     by_code = places(project).filter(code__in=[code, code.upper()]).first()
     if by_code:
         return by_code
@@ -88,10 +89,14 @@ def starting(project: Project, typed: str) -> list[Place]:
     return list(found[:MOST_OFFERED])
 
 
+def in_full(place: Place) -> str:
+    """For people and for `named` alike, which falls back on the name in another gazetteer."""
+    return f"{place} [{place.code}]"
+
+
 def readable(project: Project, typed: str) -> str:
-    """A code with its place's name, in a form that `named` reads."""
     place = places(project).filter(code=typed).first() if typed else None
-    return f"{place} [{place.code}]" if place else typed
+    return in_full(place) if place else typed
 
 
 def within(place: Place) -> QuerySet[Place]:
@@ -117,3 +122,10 @@ def of_wordings(wording_ids: Collection[int]) -> dict[int, list[Mention]]:
     for each in rows.select_related("place").defer("place__outline"):
         found[each.wording_id].append(each)
     return found
+
+
+def written_in(wording_ids: Collection[int]) -> set[str]:
+    """The words of the place names in these texts, in lower case, without "north" or "city"."""
+    names = Mention.objects.filter(wording__in=bulk.among(wording_ids)).values_list("written")
+    words = {word.lower() for [name] in names.distinct() for word in name.split()}
+    return {each for each in words if len(each) > 3} - cues.KINDS - cues.BEARINGS

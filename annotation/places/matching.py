@@ -153,8 +153,10 @@ class _Reading:
 
     def match(self, hit: _Hit) -> Match:
         own = self.words[hit.start : hit.end]
-        written = own[0].text + "".join(each.gap + each.text for each in own[1:])
-        if own[0].hashtag and len(own) == 1 and own[0].key != hit.key:
+        written = own[0].text + "".join(
+            (each.gap or " " * each.text.isascii()) + each.text for each in own[1:]
+        )
+        if spelling.key(written) != hit.key:
             written = hit.key.title()  # it is run together with other words
         spots, town = hit.name.spots, self._kind(hit) in cues.TOWNS
         usual = choosing.by_name(spots, town)

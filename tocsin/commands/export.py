@@ -9,6 +9,7 @@ from annotation import search, times
 from annotation.exports import Choices, Export
 from annotation.formats import FORMATS, WRITABLE
 from annotation.models import Annotation, Project, Split
+from annotation.places import mentions
 from jobs.problem import Problem
 from tocsin import terminal
 
@@ -43,6 +44,7 @@ _NOT_JSONL = {".gz", ".ods", ".parquet", ".tsv", ".xls", ".xml", ".zip"}
 @click.option("--author", default="", help="Only this author's posts.")
 @click.option("--state", type=click.Choice(list(search.STATES)), help="Only posts in this state.")
 @click.option("--split", type=click.Choice(Split.values), help="Only posts in this split.")
+@click.option("--place", default="", help="Only posts that name this place, or one in it.")
 @click.option("--since", metavar="TIME", help="Only posts from this time on.")
 @click.option("--until", metavar="TIME", help="Only posts up to this time, or this date's end.")
 def command(
@@ -61,6 +63,8 @@ def command(
     name = name or _BY_SUFFIX.get(output.suffix.lower() if output else "", "jsonl")
     for edge in ("since", "until"):
         wanted[edge] = wanted[edge] and times.bound(wanted[edge], project.zone, end=edge == "until")
+    if wanted["place"]:
+        mentions.catch_up(project)
     posts = search.PostFilter(**{key: value for key, value in wanted.items() if value}).posts(
         project
     )

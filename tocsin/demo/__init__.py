@@ -7,6 +7,7 @@ from django.core.files import File
 from django.db import transaction
 
 from annotation import imports, projects
+from annotation.places import gazetteers
 from annotation.schemes import OCHA
 from monitoring.models.sources import Source
 from monitoring.sources import service as sources
@@ -28,5 +29,7 @@ def install(manager: User) -> None:
         project = projects.create(SLUG, manager, OCHA, guidelines=GUIDELINES, rationale_count=400)
         projects.change(project, name="Cyclone Ilvara (demo)")
         imports.from_files(project, [Path(__file__).with_name("posts.jsonl")])
+        with Path(__file__).with_name("sarnay-coast.geojson").open("rb") as places:
+            gazetteers.request(project, uploads=[File(places, "sarnay-coast.geojson")])
         with Path(__file__).with_name("next-morning.jsonl").open("rb") as later:
             sources.add(project, Source.Kind.REPLAY, file=File(later), speed=SPEED)
