@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, Value
+from django.db.models.functions import Lower
+from django.db.models.lookups import Exact
 
-from annotation import classes, text_index
+from annotation import classes, language_mix, mentions, text_index
 from annotation.models import Label, Member, Post, Project, Role
 from jobs.problem import Problem
 
@@ -31,17 +33,13 @@ class PostFilter:
     author: str = ""
     state: str = ""  # a key of STATES
     split: str = ""
+    language: str = ""  # its name or code
     since: datetime | None = None
     until: datetime | None = None
 
     def posts(self, project: Project) -> QuerySet[Post]:
         """In no particular order."""
-        posts = project.posts.all()
-        phrases, literals = text_index.parse(self.text)
-        if phrases:
-            posts = posts.filter(wording__in=text_index.matching(phrases))
-        for literal in literals:
-            posts = posts.filter(text__icontains=literal)
+        posts = with_text(project, project.posts.all(), self.text)
         if self.label:
             [wanted] = classes.named(project, [self.label])
             posts = posts.filter(
@@ -57,11 +55,13 @@ class PostFilter:
                 raise Problem(f"Nobody called “{self.annotator}” has annotated in {project}.")
             posts = posts.filter(wording__in=answers.values("wording"))
         if self.author:
-            posts = posts.filter(author__iexact=self.author.lstrip("@"))
+            posts = posts.filter(Exact(Lower("author"), Lower(Value(self.author.lstrip("@")))))
         if self.state:
             posts = posts.filter(_in_state(project, self.state))
         if self.split:
             posts = posts.filter(wording__in=project.wordings.filter(split=self.split).values("pk"))
+        if self.language:
+            posts = posts.filter(language_mix.posts_in(project, self.language))
         if self.since:
             posts = posts.filter(created_at__gte=self.since)
         if self.until:
@@ -71,6 +71,16 @@ class PostFilter:
     @property
     def reveals_answers(self) -> bool:
         return bool(self.label or self.priority or self.state in ("disputed", "rationale"))
+
+
+def with_text(project: Project, posts: QuerySet[Post], text: str) -> QuerySet[Post]:
+    """Those that have all of these words, phrases, mentions and links."""
+    phrases, literals = text_index.parse(text)
+    if phrases:
+        posts = posts.filter(wording__in=text_index.matching(phrases))
+    for literal in literals:
+        posts = posts.filter(mentions.condition(project, literal), text__icontains=literal)
+    return posts
 
 
 def awaited_from(member: Member) -> QuerySet:

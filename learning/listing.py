@@ -63,12 +63,18 @@ class Page:
     has_more: bool
 
 
+def visible(member: Member, wanted: Filter) -> QuerySet[Post]:
+    """The posts that match, but for those whose matching would give an answer away."""
+    posts = wanted.posts(member.project)
+    if wanted.reveals_answers or wanted.by_prediction:
+        return posts.exclude(wording__in=search.awaited_from(member))
+    return posts
+
+
 def page(member: Member, wanted: Filter, number: int = 1) -> Page:
     """The newest posts first."""
     project = member.project
-    posts = wanted.posts(project)
-    if wanted.reveals_answers or wanted.by_prediction:
-        posts = posts.exclude(wording__in=search.awaited_from(member))
+    posts = visible(member, wanted)
     # In the order of an index, and ids alone, so that the table itself is read for one page only.
     ids = posts.order_by("-created_at", "-wording", "-pk").values_list("pk", flat=True)
     start = (number - 1) * PAGE

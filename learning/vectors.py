@@ -14,19 +14,20 @@ from numpy.typing import NDArray
 from annotation import draws
 from annotation.models import Project, Wording
 from annotation.words import Tokens
+from jobs import service as jobs
 from jobs.runner import Report
-from learning import encoders
+from learning import choices, encoders
 from learning.interface import Embed, Floats
 from learning.models import Vector, pack, unpack
 
-DEFAULT_ENCODER = "intfloat/e5-small-v2"
+DEFAULT_ENCODER = encoders.DEFAULT
 BATCH = 2000
 _remembered: LRUCache[tuple[int, str, Tokens], bytes] = LRUCache(maxsize=50_000)
 _remembering = threading.Lock()
 
 
 def encoder_name(project: Project) -> str:
-    return project.encoder or DEFAULT_ENCODER
+    return choices.encoder(project)
 
 
 def encoders_folder() -> Path:
@@ -73,6 +74,8 @@ def compute(project: Project, encoder: str, texts: dict[Tokens, int | None]) -> 
             unique_fields=["wording"],
             update_fields=["encoder", "packed"],
         )
+        if any(texts.values()):
+            jobs.announce("vectors made", project.pk)
     return packed
 
 

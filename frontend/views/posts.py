@@ -18,29 +18,42 @@ from frontend.views.review import case_context
 from jobs.problem import Problem
 from learning import listing, predictions, serving
 from learning.api.posts import PagedSerializer
+from monitoring.questions import questions
+from monitoring.search import service as searching
+from monitoring.search.api import AskedSerializer, take_asked
 
 MOST_REPOSTS_SHOWN = 20
-LESS_USED = ["annotator", "author", "split", "since", "until", "min_confidence", "max_confidence"]
+MOST_RESULTS = 200
+LESS_USED = ["text", "language", "annotator", "author", "split", "since", "until"]
+LESS_USED += ["min_confidence", "max_confidence"]
 
 
 class BulkPrioritySerializer(serializers.Serializer):
     priority = priority_field(default="")
 
 
+class TableSerializer(PagedSerializer, AskedSerializer):
+    pass
+
+
 @project_page()
 def table(request: PageRequest, member: Member) -> HttpResponse:
     project = member.project
     try:
-        wanted, number = _asked(request, member)
-        page, fault = listing.page(member, wanted, number), ""
+        wanted, asked, number = _asked(request, member)
+        if asked:
+            shown = _results(member, asked, wanted, number)
+        else:
+            shown = {"page": listing.page(member, wanted, number)}
     except Problem as problem:  # the form stays, so that the person can mend it
-        wanted, number, page, fault = listing.Filter(), 1, None, str(problem)
+        wanted, asked, number = listing.Filter(), searching.Asked(), 1
+        shown = {"fault": str(problem)}
     context = {
-        "page": page,
-        "fault": fault,
+        **shown,
+        "asked": asked,
         "number": number,
         "filtered": wanted != listing.Filter(),
-        "exportable": not wanted.by_prediction,
+        "exportable": not (asked or wanted.by_prediction),
         "more_filters": any(request.GET.get(name) for name in LESS_USED),
         "most_counted": listing.MOST_COUNTED,
         "since": _for_input(wanted.since),
@@ -58,12 +71,17 @@ def table(request: PageRequest, member: Member) -> HttpResponse:
 @require_POST
 @project_page(writes=Role.REVIEWER)
 def act(request: PageRequest, member: Member) -> HttpResponse:
-    """Label the ticked posts or send them to the queue. The filter is in the query string."""
-    wanted, _ = _asked(request, member)
-    ids = None if request.POST.get("all") else request.POST.getlist("post")
+    """Label the ticked posts, queue them or make them a class. The query string has the filter."""
+    wanted, asked, _ = _asked(request, member)
+    ids = None if request.POST.get("all") and not asked else ticked(request)
     if ids == []:
-        raise Problem("Tick some posts first, or choose all that match.")
-    if request.POST.get("action") == "queue":
+        raise Problem("Tick some posts first, or choose all of them.")
+    if request.POST.get("action") == "class":
+        access.membership(request.user, member.project.slug, Role.MANAGER)
+        selected = listing.wording_ids(member.project, wanted, ids, saving.MOST_IN_BULK)
+        added = searching.make_class(member, request.POST.get("name", ""), selected, asked.query)
+        count, done = len(selected), f"labelled with the new class “{added.title}”"
+    elif request.POST.get("action") == "queue":
         selected = listing.wording_ids(member.project, wanted, ids, queue.MOST_SENT)
         count, done = queue.send(member, selected), "sent to the head of the queue"
     else:
@@ -94,11 +112,30 @@ def one(request: PageRequest, member: Member) -> HttpResponse:
     return render(request, "frontend/post.html", context)
 
 
+def ticked(request: PageRequest) -> list[str]:
+    """A search ranks every post, so its "all" means only those that the person has seen."""
+    return request.POST.getlist("shown" if request.POST.get("all_shown") else "post")
+
+
 def _for_input(moment: datetime | None) -> str:
     return f"{timezone.localtime(moment):%Y-%m-%dT%H:%M}" if moment else ""
 
 
-def _asked(request: PageRequest, member: Member) -> tuple[listing.Filter, int]:
-    fields = filters.in_zone(valid(PagedSerializer(data=request.GET)), member.project.zone)
-    number = fields.pop("page")
-    return listing.Filter(**fields), number
+def _asked(request: PageRequest, member: Member) -> tuple[listing.Filter, searching.Asked, int]:
+    fields = filters.in_zone(valid(TableSerializer(data=request.GET)), member.project.zone)
+    asked, number = take_asked(fields), fields.pop("page")
+    return listing.Filter(**fields), asked, number
+
+
+def _results(
+    member: Member, asked: searching.Asked, wanted: listing.Filter, number: int
+) -> dict[str, Any]:
+    found = searching.find_for(member, asked, wanted, MOST_RESULTS)
+    start, end = (number - 1) * listing.PAGE, number * listing.PAGE
+    rows = searching.rows(member, found.hits[start:end])
+    return {
+        "page": listing.Page(rows, len(found.hits), has_more=len(found.hits) > end),
+        "notes": found.notes,
+        "like": asked.like and access.post(member.project, asked.like),
+        "question": asked.question and questions.named(member.project, asked.question),
+    }

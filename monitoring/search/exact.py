@@ -12,7 +12,7 @@ from summarization.summarizers.terms import STOP_WORDS
 
 LONGEST = 2000  # characters
 MOST_WORDS = 8
-MOST_TEXTS = 3000  # for each word: the newest
+MOST_TEXTS = 3000  # for each word
 FEW_TEXTS = 25
 # In units of a cosine.
 FOR_WORDS, FOR_NAMES, FIRST = 0.35, 0.3, 3.0

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from django.db.models import QuerySet
 
+from annotation import languages
 from annotation.models import Post, Project
 from annotation.search import with_text
+from learning import fluency
 from learning.interface import Floats
 from monitoring.questions.query import Query
 from monitoring.questions.ready import CHATTER, READY
@@ -45,6 +47,11 @@ def by_query(project: Project, query: str, posts: QuerySet[Post] | None, top: in
     found = _found(index, hits, needs_encoder=asked.has_meaning)
     if hits and not (bonuses or asked.required):
         found.notes.append(NO_WORDS)
+    if probe and fluency.lacks(index.encoder, language := languages.detect(query.lower())):
+        found.notes.append(
+            f"This query seems to be in {languages.name(language)}, which the project’s encoder "
+            "was not made for. Its exact words are found, but try English for its meaning."
+        )
     return found
 
 
@@ -92,5 +99,5 @@ def _found(index: Index, hits: list[Hit], needs_encoder: bool) -> Found:
     if not texts:
         notes.append("There are no posts yet. Import some.")
     elif not hits and searched == texts:
-        notes.append("No post matches. Try other words, or fewer quotes and filters.")
+        notes.append("Nothing was found. Try other words, or fewer quotes and filters.")
     return Found(hits, searched, texts, notes)

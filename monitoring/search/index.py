@@ -9,7 +9,7 @@ from annotation import bulk, words
 from annotation.models import Project
 from jobs import runner
 from jobs import service as jobs
-from learning import encoders, vectors
+from learning import choices, encoders, vectors
 from learning.interface import Floats
 from learning.models import Vector
 from monitoring.search import shelves
@@ -72,6 +72,7 @@ class Index:
 def complete(project: Project, report: runner.Report) -> None:
     """For a command: make in this process whatever a search would have to do without."""
     if project.tally.wordings:
+        choices.fetch_encoder(project)
         encoders.embedder(vectors.encoder_name(project), vectors.encoders_folder())
     if Index(project).size < project.tally.wordings:
         vectors.ensure(project, report)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -30,6 +30,12 @@ class Asked:
         return bool(self.query or self.like or self.question)
 
 
+@dataclass(frozen=True)
+class Result(listing.Row):
+    reposts: int
+    score: float
+
+
 def find(
     project: Project,
     asked: Asked,
@@ -52,12 +58,12 @@ def find_for(member: Member, asked: Asked, wanted: listing.Filter, top: int) -> 
     return find(member.project, asked, posts, top, awaited_from(member))
 
 
-def rows(member: Member, hits: Sequence[Hit]) -> list[listing.Row]:
+def rows(member: Member, hits: Sequence[Hit]) -> list[Result]:
     posts = Post.objects.select_related("wording").in_bulk([hit.post for hit in hits])
     hits = [hit for hit in hits if hit.post in posts]
     found = listing.rows(member, [posts[hit.post] for hit in hits])
     return [
-        replace(row, reposts=hit.reposts, score=hit.score)
+        Result(**vars(row), reposts=hit.reposts, score=hit.score)
         for row, hit in zip(found, hits, strict=True)
     ]
 
