@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from django.db import IntegrityError, models, transaction
 from django.db.models import Exists, F, Min, OuterRef, QuerySet
 
-from annotation import bulk, draws, ingest, settling, text_index, tombstones, words
+from annotation import bulk, draws, ingest, language_mix, settling, text_index, tombstones, words
 from annotation.models import Annotation, Flag, Post, Project, Split, Tally, Wording
 from annotation.records import Record
 
@@ -161,6 +161,7 @@ def _tidy_wordings(project: Project, ids: set[int]) -> int:
     touched = Wording.objects.filter(pk__in=bulk.among(ids))
     orphans = touched.filter(~Exists(Post.objects.filter(wording=OuterRef("pk"))))
     text_index.remove(orphans.values_list("pk", "joined_tokens"))
+    language_mix.forget(project, orphans)
     gone = orphans.only("pk").delete()[1].get(Wording._meta.label, 0)
     for wording in touched.filter(split_given=True):
         given = set(wording.posts.exclude(split="").values_list("split", flat=True).distinct())

@@ -1,6 +1,7 @@
 """Which migrations a database or a backup has had, and the tables that those make."""
 
 from collections.abc import Collection
+from functools import cache
 
 from django.db import connection, models
 from django.db.migrations.executor import MigrationExecutor
@@ -34,7 +35,12 @@ def pending(migrations: Collection[Migration], holder: str = "This database") ->
 
 def tables(migrations: Collection[Migration]) -> Tables:
     """Every app's, by name, with the fields that they had then and none of today's methods."""
-    apps = MigrationLoader(None).project_state(sorted(migrations)).apps  # type: ignore[arg-type]
+    return _tables(frozenset(migrations))
+
+
+@cache
+def _tables(migrations: frozenset[Migration]) -> Tables:
+    apps = MigrationLoader(None).project_state(sorted(migrations)).apps
     found = apps.get_models(include_auto_created=True)
     return {each._meta.db_table: each for each in found if each._meta.can_migrate(connection)}
 

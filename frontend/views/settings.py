@@ -102,9 +102,9 @@ class SettingsForm(forms.Form):
     encoder = forms.ChoiceField(
         label="The language model that training starts from",
         required=False,
-        choices=lambda: _choices("encoder", str),
-        help_text="For posts that are not in English, choose a multilingual one. Whoever runs "
-        "this server can allow others.",
+        choices=lambda: [("", "By the posts’ languages"), *_choices("encoder", str)[1:]],
+        help_text="Left to itself, Tocsin takes the multilingual one when enough posts are not in "
+        "English. Whoever runs this server can allow others.",
     )
 
 
