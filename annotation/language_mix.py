@@ -30,6 +30,14 @@ def not_english(counts: Mapping[str, int]) -> tuple[int, float]:
     return others, others / max(others + counts.get(ENGLISH, 0), 1)
 
 
+def is_multilingual(counts: Mapping[str, int], was: bool = False) -> bool:
+    others, share = not_english(counts)
+    if was:
+        return share >= STOPS_BEING_MULTILINGUAL
+    enough = FEWEST_IN_MAJORITY if share > 0.5 else FEWEST_NOT_ENGLISH
+    return share >= BECOMES_MULTILINGUAL and others >= enough
+
+
 def posts_in(project: Project, typed: str) -> Q:
     """A rare language is quicker to look up in its index, a common one to check post by post."""
     code = languages.typed(typed)
@@ -44,13 +52,8 @@ def change(project: Project, by: Mapping[str, int]) -> None:
         return
     tally, after = project.tally, Counter(project.tally.languages)
     after.update(by)
-    was, (others, share) = tally.multilingual, not_english(after)
-    if was:
-        tally.multilingual = share >= STOPS_BEING_MULTILINGUAL
-    else:
-        enough = FEWEST_IN_MAJORITY if share > 0.5 else FEWEST_NOT_ENGLISH
-        tally.multilingual = share >= BECOMES_MULTILINGUAL and others >= enough
-    tally.languages = dict(+after)
+    was = tally.multilingual
+    tally.languages, tally.multilingual = dict(+after), is_multilingual(after, was)
     tally.save(update_fields=["languages", "multilingual"])
     if tally.multilingual != was:
         jobs.announce("posts changed", project.pk)

@@ -35,7 +35,7 @@ class Tuning:
 
 _TUNINGS = {
     encoders.DEFAULT: Tuning(kept=6),
-    # Its languages meet only in the upper layers, so none is cut off. Labels in one language would
+    # Its languages were aligned at the last layer, so none is cut off. Labels in one language could
     # pull that language away from the others, so the lower layers stay and the rest move slowly.
     encoders.MULTILINGUAL: Tuning(trained=6, rate=0.5, most_steps=500),
 }

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from jobs.problem import Problem
-from learning import carrying, encoders
+from learning import carrying, encoders, vectors
 from learning.encoders import hub
 from tocsin import terminal
 
@@ -20,6 +20,7 @@ def command() -> None:
 def fetch(names: tuple[str, ...]) -> None:
     """Download encoders now, so that Tocsin will need no network."""
     for name, folder in _fetched(names).items():
+        encoders.embedder(name, vectors.encoders_folder())  # a web server can't convert it itself
         click.echo(f"{name} is in {folder}")
 
 

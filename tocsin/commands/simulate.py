@@ -1,4 +1,5 @@
 import tempfile
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from functools import partial
@@ -8,7 +9,7 @@ from typing import Any
 
 import click
 
-from annotation import classes, schemes
+from annotation import classes, language_mix, schemes
 from annotation.names import name_key
 from annotation.reading import reader
 from annotation.reading.options import Options
@@ -126,7 +127,10 @@ def _runs(
 ) -> Iterator[curves.Run]:
     report("Encoding the posts", 0)
     encoder, kind, labels = given["encoder"], given["kind"], given["labels"]
-    embed = encoders.embedder(encoder or vectors.DEFAULT_ENCODER, vectors.encoders_folder())
+    if not encoder:
+        mixed = language_mix.is_multilingual(Counter(each.language for each in data.train))
+        encoder = encoders.MULTILINGUAL if mixed else encoders.DEFAULT
+    embed = encoders.embedder(encoder, vectors.encoders_folder())
     embed = simulation.remembering(embed)
     every = given["every"] or (10 if kind == "quick" else 200)
     stops = [*range(every, labels, every), labels]
@@ -149,6 +153,6 @@ def _fine_tune(
     from learning import neural
 
     folder = Path(tempfile.mkdtemp(dir=scratch))
-    settings = neural.Settings(encoder=encoder or encoders.DEFAULT, seed=seed)
+    settings = neural.Settings(encoder=encoder, seed=seed)
     neural.train(kind, data, settings, folder, report)
     return neural.load(folder, gpu=True)
