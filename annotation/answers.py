@@ -8,7 +8,7 @@ from django.db import connection
 from django.db.models import Q
 from django.utils import timezone
 
-from annotation import bulk, classes, schemes, settling
+from annotation import bulk, classes, hints, schemes, settling
 from annotation.fields import IntegersField
 from annotation.models import Annotation, Import, Label, Project
 from annotation.names import name_key
@@ -17,8 +17,8 @@ from annotation.records import Record
 
 REPLACED = "These posts had another answer from a file, under the same name. The later one stands."
 _COLUMNS = (
-    *("classes", "spans", "priority", "ruling", "origin", "credit", "post_id", "wording_id"),
-    *("project_id", "source_id", "current", "created_at"),
+    *("classes", "spans", "priority", "hint", "ruling", "origin", "credit", "post_id"),
+    *("wording_id", "project_id", "source_id", "current", "created_at"),
 )
 
 
@@ -35,15 +35,17 @@ class _Said(NamedTuple):
     classes: tuple[int, ...]
     spans: list[list[int]] | None
     priority: str
+    hint: str
     ruling: bool
 
     def after(self, earlier: "_Said") -> "_Said":
         """An answer that only says less than the earlier one takes nothing away from it."""
+        hint = self.hint or earlier.hint
         if self.classes and self.classes != earlier.classes:
-            return self
+            return self._replace(hint=hint)
         spans = earlier.spans if self.spans is None else self.spans
         priority = self.priority or earlier.priority
-        return _Said(earlier.classes, spans, priority, self.ruling or earlier.ruling)
+        return _Said(earlier.classes, spans, priority, hint, self.ruling or earlier.ruling)
 
 
 def store(
@@ -58,6 +60,7 @@ def store(
     standing, replaceable = _standing([post.pk for _, post in answered if post.known])
     settled = _settled_by_others([post.wording_id for _, post in answered if post.known], source)
     fresh: dict[tuple[int, str], tuple[Any, ...]] = {}
+    spelled = hints.by_name(project)
     as_stored = IntegersField().get_prep_value
     for record, post in answered:
         for answer in record.answers:
@@ -66,6 +69,7 @@ def store(
                 tuple(sorted({class_ids[name] for name in answer.labels})),
                 None if spans is None else [list(span) for span in spans],
                 answer.priority,
+                answer.hint and spelled.get(name_key(answer.hint), answer.hint),
                 answer.ruling,
             )
             key = post.pk, answer.by
@@ -130,6 +134,8 @@ def _settled_by_others(wording_ids: Sequence[int], source: Import | None) -> dic
 
 def _echoes(said: _Said, post: Stored, label: Label | None) -> bool:
     """Whether this is the project's own label, back from an export. It is not one more vote."""
-    if label is None or said.classes != label.classes or said.priority not in ("", label.priority):
+    if label is None or said.classes != label.classes:
+        return False
+    if said.priority not in ("", label.priority) or said.hint not in ("", label.hint):
         return False
     return said.spans is None or settling.token_indices(post.text, said.spans) == label.rationale

@@ -24,21 +24,22 @@ class _Summary(NamedTuple):
 
 def own(project: Project, posts: Sequence[Key], names: Mapping[int, str]) -> list[list[Answer]]:
     ids = [post_id for post_id, _, _ in posts]
-    # A file may give a priority or a rationale with no class. From a person, that is a skip.
+    # A file may give a priority, hint or rationale with no class. From a person, that is a skip.
     classless = Annotation.objects.filter(current=True, annotator=None, classes=())
     rows = (settling.opinions(project) | classless).filter(post__in=bulk.among(ids)).order_by("pk")
     found: defaultdict[int, list[Answer]] = defaultdict(list)
-    for post_id, classes, spans, priority, username, credit, origin, ruling in rows.values_list(
-        "post", "classes", "spans", "priority", "annotator__username", "credit", "origin", "ruling"
+    columns = ("classes", "spans", "priority", "annotator__username", "credit", "origin", "ruling")
+    for post_id, classes, spans, priority, username, credit, *rest in rows.values_list(
+        "post", *columns, "hint"
     ):
         labels = _labels(classes, names)
-        found[post_id].append(Answer(labels, spans, priority, username or credit, origin, ruling))
+        found[post_id].append(Answer(labels, spans, priority, username or credit, *rest))
     return [found.get(post_id, []) for post_id in ids]
 
 
 def settled(project: Project, posts: Sequence[Key], names: Mapping[int, str]) -> list[list[Answer]]:
     stored = Label.objects.filter(pk__in=bulk.among({wording_id for _, wording_id, _ in posts}))
-    rows = stored.values_list("pk", "classes", "rationale", "priority")
+    rows = stored.values_list("pk", "classes", "rationale", "priority", "hint")
     labels = {row[0]: row[1:] for row in rows}
     summaries: defaultdict[int, list[_Summary]] = defaultdict(list)
     opinions = settling.opinions(project).filter(wording__in=bulk.among(labels))
@@ -48,10 +49,10 @@ def settled(project: Project, posts: Sequence[Key], names: Mapping[int, str]) ->
     answers = []
     for (_, wording_id, text), given in zip(posts, own(project, posts, names), strict=True):
         if wording_id not in labels:
-            answers.append(given and [Answer([], given[-1].rationales, given[-1].priority)])
+            answers.append([Answer([], e.rationales, e.priority, hint=e.hint) for e in given[-1:]])
             continue
-        classes, rationale, priority = labels[wording_id]
-        answer, every = Answer(_labels(classes, names)), summaries[wording_id]
+        classes, rationale, priority, hint = labels[wording_id]
+        answer, every = Answer(_labels(classes, names), hint=hint), summaries[wording_id]
         ruled = any(each.ruling for each in every)
         answer.rationales = _spans(text, rationale, answer.labels, given, ruled)
         agreeing = [each for each in every if set(each.classes) & set(classes)]

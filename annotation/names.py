@@ -2,6 +2,9 @@
 
 from unicodedata import normalize
 
+# What files put in a cell that has no value, by `name_key`.
+PLACEHOLDERS = {"-", "n/a", "#n/a", "nan", "null"}
+
 
 def name_key(name: str) -> str:
     """Names that differ only in case, spacing or underscores are one class."""

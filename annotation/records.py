@@ -10,7 +10,16 @@ from annotation.words import Span
 Fields = dict[str, Any]
 
 POST_FIELDS = ("id", "text", "created_at", "author", "repost_of_author", "language", "split")
-ANSWER_FIELDS = ("label", "labels", "rationales", "priority", "annotator", "label_origin", "ruling")
+ANSWER_FIELDS = (
+    "label",
+    "labels",
+    "rationales",
+    "priority",
+    "hint",
+    "annotator",
+    "label_origin",
+    "ruling",
+)
 # Any other field is metadata.
 RESERVED = frozenset([*POST_FIELDS, *ANSWER_FIELDS, "annotations", "prediction"])
 
@@ -25,6 +34,7 @@ class Answer:
     by: str = ""
     origin: str = "imported"
     ruling: bool = False
+    hint: str = ""
 
     def as_json(self, multi_label: bool) -> Fields:
         fields: Fields = {"annotator": self.by} if self.by else {}
@@ -36,6 +46,8 @@ class Answer:
             fields["rationales"] = self.rationales
         if self.priority:
             fields["priority"] = self.priority
+        if self.hint:
+            fields["hint"] = self.hint
         if self.origin != "imported":
             fields["label_origin"] = self.origin
         if self.ruling:

@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import F, QuerySet
 
-from annotation import leases, prepared, queue, reposts, settling, words
+from annotation import hints, leases, prepared, queue, reposts, settling, words
 from annotation.models import (
     Annotation,
     Flag,
@@ -34,14 +34,15 @@ def save(
     spans: Sequence[Sequence[int]] | None = None,
     *,
     priority: str | None = None,
+    hint: str | None = None,
     ruling: bool = False,
     key: UUID | None = None,
     seconds: float | None = None,
 ) -> Annotation:
     """Record an opinion, in place of this person's earlier one. No classes at all is a skip.
 
-    A `priority` of None keeps the earlier one's. Saving the same answer or the same `key` again
-    changes nothing.
+    A `priority` or a `hint` of None keeps the earlier one's. Saving the same answer or the same
+    `key` again changes nothing.
     """
     project = member.project
     revision = settling.lock(project).revision
@@ -59,9 +60,12 @@ def save(
         raise Problem("Only a reviewer or a manager can settle a post.")
 
     earlier = next(iter(_own(member.user, post.wording_id)), None)
-    if priority is None or not class_ids:
-        priority = earlier.priority if earlier and class_ids else ""
-    answer = {"classes": class_ids, "spans": spans, "priority": priority, "ruling": ruling}
+    optional = {"priority": priority, "hint": hint and hints.checked(project, hint)}
+    for field, given in optional.items():
+        kept = getattr(earlier, field, "") if given is None else given
+        optional[field] = kept if class_ids else ""
+    priority = optional["priority"] or ""
+    answer = {"classes": class_ids, "spans": spans, "ruling": ruling, **optional}
     if earlier:
         same = all(getattr(earlier, field) == value for field, value in answer.items())
         in_passing = earlier.origin == Annotation.Origin.TRIAGE
@@ -144,7 +148,7 @@ def label_all(
         ruling = Annotation(project=project, wording_id=pk, post_id=first_posts[pk], ruling=True)
         ruling.annotator, ruling.classes, ruling.priority = member.user, ids, priority
         if before := earlier.get(pk):
-            ruling.priority = priority or before.priority
+            ruling.priority, ruling.hint = priority or before.priority, before.hint
             if before.classes == ids:
                 ruling.post_id, ruling.spans = before.post_id, before.spans
         rulings.append(ruling)

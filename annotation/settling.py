@@ -9,12 +9,15 @@
    the middle.
 5. What was said in passing, in triage, counts only where nobody gave a considered answer: for the
    classes, and apart from them for the priority.
+6. The hint is the ruling's, or else the one that most gave, and a tie goes to the latest. A hint
+   that a file gave with no class counts too, once the text has a label.
 
 Skips, and the annotations of members whom a manager left out, are not opinions.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
+from statistics import mode
 from typing import Any, NamedTuple
 
 from django.db import transaction
@@ -33,6 +36,7 @@ class Opinion(NamedTuple):
     ruling: bool = False
     priority: str = ""
     in_passing: bool = False
+    hint: str = ""
 
 
 class Verdict(NamedTuple):
@@ -40,16 +44,20 @@ class Verdict(NamedTuple):
     rationale: tuple[int, ...] | None
     disputed: bool
     priority: str = ""
+    hint: str = ""
 
 
 def verdict(opinions: Sequence[Opinion], multi_label: bool = False) -> Verdict:
-    """Settle one or more opinions, oldest first."""
+    """Settle one or more opinions, oldest first. At least one has a class."""
+    hints = [each.hint for each in reversed(opinions) if each.hint]
+    opinions = [each for each in opinions if each.classes]
     ruling = next((each for each in reversed(opinions) if each.ruling), None)
+    hint = (ruling and ruling.hint) or mode(hints or [""])
     considered = [each for each in opinions if not each.in_passing]
     priority = (ruling and ruling.priority) or _middle(considered) or _middle(opinions)
     opinions = considered or opinions
     if ruling and ruling.rationale is not None:
-        return Verdict(ruling.classes, ruling.rationale, False, priority)
+        return Verdict(ruling.classes, ruling.rationale, False, priority, hint)
     votes = Counter(each.classes for each in reversed(opinions))
     classes = ruling.classes if ruling else votes.most_common(1)[0][0]
     if multi_label and not ruling:
@@ -61,14 +69,12 @@ def verdict(opinions: Sequence[Opinion], multi_label: bool = False) -> Verdict:
     ]
     # Three people who marked three different phrases did not say that no word matters.
     rationale = (_by_half(marked) or marked[-1]) if marked else None
-    return Verdict(classes, rationale, len(votes) > 1 and not ruling, priority)
+    return Verdict(classes, rationale, len(votes) > 1 and not ruling, priority, hint)
 
 
 def opinions(project: Project) -> QuerySet[Annotation]:
     """The annotations that count."""
-    left_out = Member.objects.filter(project=project, counted=False).values("user_id")
-    current = Annotation.objects.filter(current=True).exclude(classes=())
-    return current.exclude(annotator__in=left_out)
+    return _counted(project).exclude(classes=())
 
 
 def token_indices(text: str, spans: Sequence[Sequence[int]] | None) -> tuple[int, ...] | None:
@@ -92,14 +98,24 @@ def lock(project: Project) -> Tally:
     return project.tally
 
 
+def _counted(project: Project) -> QuerySet[Annotation]:
+    left_out = Member.objects.filter(project=project, counted=False).values("user_id")
+    return Annotation.objects.filter(current=True).exclude(annotator__in=left_out)
+
+
 def _settle(project: Project, ids: list[int]) -> int:
     tally = lock(project)
     held: defaultdict[int, list[Opinion]] = defaultdict(list)
-    for pk, classes, spans, ruling, priority, origin, text in _opinions_of(project, ids):
+    for pk, classes, spans, ruling, priority, hint, origin, text in _opinions_of(project, ids):
         in_passing = origin == Annotation.Origin.TRIAGE
-        held[pk].append(Opinion(classes, token_indices(text, spans), ruling, priority, in_passing))
+        marked = token_indices(text, spans)
+        held[pk].append(Opinion(classes, marked, ruling, priority, in_passing, hint))
     old = {row[0]: Verdict(*row[1:]) for row in _labels_of(ids)}
-    new = {pk: verdict(each, project.multi_label) for pk, each in held.items()}
+    new = {
+        pk: verdict(each, project.multi_label)
+        for pk, each in held.items()
+        if any(one.classes for one in each)
+    }
 
     gone = old.keys() - new.keys()
     changed = [
@@ -137,9 +153,11 @@ def _store_counts(project_id: int, labels: int, rationales: int, revision: int) 
 
 @prepared.rows
 def _opinions_of(project: Project, ids: list[int]) -> QuerySet[Annotation, tuple[Any, ...]]:
-    rows = opinions(project).filter(In(F("wording"), ids)).order_by("pk")
+    rows = (
+        _counted(project).exclude(classes=(), hint="").filter(In(F("wording"), ids)).order_by("pk")
+    )
     return rows.values_list(
-        "wording_id", "classes", "spans", "ruling", "priority", "origin", "post__text"
+        "wording_id", "classes", "spans", "ruling", "priority", "hint", "origin", "post__text"
     )
 
 

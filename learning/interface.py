@@ -4,7 +4,7 @@ A class is its index in `Dataset.classes`, and a rationale is a sorted tuple of 
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 import numpy as np
@@ -43,6 +43,7 @@ class Example:
     rationale: tuple[int, ...] | None = None  # None is "not asked", () is "no word justifies it"
     priority: float | None = None  # from 0 to 1, if one was given
     hint: str = ""  # the answer to the project's extra question; a model never reads it to predict
+    language: str = field(default="", compare=False, repr=False)  # for scores; no learner reads it
 
 
 @dataclass(frozen=True)

@@ -103,4 +103,7 @@ LEARNERS = {
         "BERT2BERT", "Finds the rationale, then classifies from those words alone."
     ),
     "raclc": _fine_tuned("RACLC", "BERT2BERT that also learns which posts say the same thing."),
+    "mlian": _fine_tuned(
+        "MLIAN", "FAC-BERT that also learns from the answers to an extra question."
+    ),
 }

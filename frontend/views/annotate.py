@@ -4,6 +4,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
+from annotation import hints
 from annotation.classes import irrelevant
 from annotation.models import Annotation, Member, Role
 from frontend.pages import PageRequest, project_page
@@ -23,6 +24,7 @@ def screen(request: PageRequest, member: Member) -> HttpResponse:
         "keyed_classes": list(zip(class_keys(len(classes)), classes, strict=True)),
         "irrelevant": irrelevant(classes),
         "priorities": Annotation.Priority.choices,
+        "hints": hints.offered(project),
         "version": serving.live_version(project),
         "assessed": assessment.latest(project),
         "no_worker": "quick" in jobs.unserved_queues(),

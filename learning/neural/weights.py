@@ -34,7 +34,7 @@ def blank(folder: Path, card: Card, stage: str) -> Network:
         config, trust_remote_code=False, dtype=torch.float32
     )
     network = Network(encoder, len(card.classes), KINDS[card.kind].contrastive and stage == FIRST)
-    if card.kind == "mlian":
+    if KINDS[card.kind].interactive:
         network.interaction = Interaction(network.head.in_features, len(card.classes), card.hints)
     return network
 

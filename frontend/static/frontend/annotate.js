@@ -1,6 +1,6 @@
 /** The annotation screen's keys and buttons. What they do is in annotate/screen.js. */
 
-import * as priorities from "./annotate/priorities.js";
+import { choiceOf } from "./annotate/choices.js";
 import * as screen from "./annotate/screen.js";
 import { element } from "./annotate/view.js";
 import { keyName } from "./keys.js";
@@ -58,12 +58,12 @@ document.addEventListener("keydown", (event) => {
 
   const command = event.ctrlKey || event.metaKey;
   const action = command ? name === "z" && !event.shiftKey && "undo" : KEYS[name];
-  const priority = !command && priorities.withKey(name);
-  if (action || priority || (!command && /^\d$/.test(name))) {
+  const choice = !command && choiceOf(({ dataset }) => dataset.key === name);
+  if (action || choice || (!command && /^\d$/.test(name))) {
     event.preventDefault();
     if (event.repeat) return;
     if (action) ACTIONS[action]();
-    else if (priority) screen.prioritize(priority);
+    else if (choice) screen.pick(choice);
     else screen.classes.type(name);
   } else if (screen.text() !== undefined) screen.marking.press(event);
 });
@@ -76,7 +76,8 @@ document.addEventListener("click", (event) => {
   if (!(button instanceof HTMLElement)) return;
   // After a click, Enter should save the post, and not press the same button again.
   if (event.detail > 0) button.blur();
-  if (button.dataset.priority) screen.prioritize(button.dataset.priority);
+  const choice = choiceOf((each) => each === button);
+  if (choice) screen.pick(choice);
   ACTIONS[button.dataset.action ?? ""]?.();
 });
 

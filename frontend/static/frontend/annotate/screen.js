@@ -1,12 +1,12 @@
 /** What the person's actions and the server's replies do to the desk. */
 
 import { Marking } from "../marking.js";
+import { hints, priorities } from "./choices.js";
 import { Classes } from "./classes.js";
 import { Courier } from "./courier.js";
 import { Desk } from "./desk.js";
 import { refresh } from "./live.js";
 import { Outbox } from "./outbox.js";
-import * as priorities from "./priorities.js";
 import { Server } from "./server.js";
 import { amend, answerOf, draftOf, touched } from "./sheet.js";
 import * as view from "./view.js";
@@ -64,9 +64,9 @@ export function save() {
   draw();
 }
 
-/** Choosing the same one again takes it away. @param {string} priority */
-export function prioritize(priority) {
-  if (desk.sheet) change({ priority: draftOf(desk.sheet).priority === priority ? "" : priority });
+/** Choosing the same one again takes it away. @param {{field: "priority" | "hint", value: string}} choice */
+export function pick({ field, value }) {
+  if (desk.sheet) change({ [field]: draftOf(desk.sheet)[field] === value ? "" : value });
 }
 
 export function skip() {
@@ -172,8 +172,11 @@ function send(sheet) {
   const { seconds } = sheet;
   // Left out where none is asked for, so that an edit keeps the one that was given earlier.
   const urgency = priority || priorities.asked() ? { priority } : {};
+  // Likewise a hint that is no longer on offer: the server knows what it has been renamed to.
+  const { hint } = draftOf(sheet);
+  const hinted = (hint ? hints.offers(hint) : hints.asked()) ? { hint } : {};
   if (sheet.skipped) post("skip", sheet, { labels: [], seconds });
-  else post("save", sheet, { labels: chosen.map(({ name }) => name), rationales: spans, ...urgency, seconds });
+  else post("save", sheet, { labels: chosen.map(({ name }) => name), rationales: spans, ...urgency, ...hinted, seconds });
 }
 
 /** @param {Letter["kind"]} kind @param {Sheet} sheet @param {object} [fields] */

@@ -1,6 +1,6 @@
 /** A post with what the person has done to it so far, and the answer that this comes to. */
 
-import * as priorities from "./priorities.js";
+import { priorities } from "./choices.js";
 
 /** @import { Piece, Span } from "../marking.js" */
 /** @import { Classes, PostClass } from "./classes.js" */
@@ -21,6 +21,7 @@ import * as priorities from "./priorities.js";
  * @property {number[] | null} classes Ids, which outlast a renaming. Null until one is chosen.
  * @property {Span[]} spans The person's own marks.
  * @property {string | null} priority Null until one is chosen, and "" for none.
+ * @property {string} hint The answer to the extra question, or "".
  * @property {boolean} declined Whether they have put the suggested words aside.
  *
  * @typedef {object} Sheet
@@ -43,7 +44,7 @@ import * as priorities from "./priorities.js";
 /** @param {Card} card @returns {Sheet} */
 export const blank = (card) => ({
   card,
-  drafts: [{ classes: null, spans: [], priority: null, declined: false }],
+  drafts: [{ classes: null, spans: [], priority: null, hint: "", declined: false }],
   seconds: 0,
 });
 

@@ -1,6 +1,6 @@
 /** Draws the screen. */
 
-import * as priorities from "./priorities.js";
+import { hints, priorities } from "./choices.js";
 import { answerOf, draftOf, sameClasses, touched } from "./sheet.js";
 
 /** @import { Marking } from "../marking.js" */
@@ -41,6 +41,7 @@ export function drawSheet(sheet, { revisit, behind }, classes, marking, urging) 
   const { suggestion, reason } = sheet.card;
   classes.draw(answer.classes, draft.classes === null);
   priorities.draw(answer.priority, draft.priority === null && answer.priority === suggestion?.priority);
+  hints.draw(draft.hint);
   marking.suggest(answer.suggestedSpans);
 
   const earlier = revisit && `${sheet.skipped ? "Skipped" : "Saved"} earlier, ${behind.length - revisit.index} back`;
