@@ -1,6 +1,7 @@
 """Bringing the database up to this release, which every command does first."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 
 from django.conf import settings
 from django.core.management import call_command
@@ -10,11 +11,20 @@ from filelock import FileLock
 from keeping import schema
 
 KEPT = 3  # backups from before an upgrade
+LOCK_KEY = 0x70C51  # any number that no other program locks in this database
 
 
-def lock() -> FileLock:
+@contextmanager
+def lock() -> Iterator[None]:
     """Held while the database's tables are made anew or changed. Commands wait for it."""
-    return FileLock(settings.HOME / "migrate.lock")
+    if connection.vendor == "sqlite":
+        with FileLock(settings.HOME / "migrate.lock"):
+            yield
+        return
+    # Machines that start together share the database, but no folder. Closing lets the lock go.
+    with closing(connection.copy()) as own, own.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [LOCK_KEY])
+        yield
 
 
 def upgrade(tell: Callable[[str], object]) -> None:

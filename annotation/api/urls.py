@@ -2,12 +2,13 @@
 
 from django.urls import path
 
-from annotation.api import annotating, imports, jobs, projects, team
+from annotation.api import annotating, hints, imports, jobs, projects, team
 
 urlpatterns = [
     path("classes/", projects.Classes.as_view(), name="classes"),
     path("classes/<int:id>/", projects.OneClass.as_view(), name="class"),
     path("classes/<int:id>/merge/", projects.Merge.as_view(), name="merge"),
+    path("hint/", hints.HintQuestion.as_view(), name="hint"),
     path("next/", annotating.Next.as_view(), name="next"),
     path("annotations/", annotating.Annotations.as_view(), name="annotations"),
     path("annotations/<path:post>/", annotating.OwnAnnotation.as_view(), name="annotation"),

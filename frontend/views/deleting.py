@@ -14,6 +14,7 @@ from annotation.api import filters
 from annotation.api.errors import valid
 from annotation.models import Member, Role
 from frontend.pages import PageRequest, project_page
+from frontend.views.posts import ticked
 from jobs import service as jobs
 from jobs.models import Job
 from jobs.problem import Problem
@@ -114,7 +115,7 @@ def _selection(request: PageRequest, member: Member) -> selecting.Selection:
         return selecting.Selection(matching=listing.Filter(**wanted), up_to=up_to)
     if author := sent.get("author", "").strip():
         return selecting.Selection(author=author, up_to=up_to)
-    if ids := sent.getlist("post"):
+    if ids := ticked(request):
         return selecting.Selection(ids, up_to=up_to)
     raise Problem("Tick some posts first, or choose all that match.")
 
