@@ -9,6 +9,7 @@ from django.db.models.lookups import Exact
 
 from annotation import classes, language_mix, mentions, text_index
 from annotation.models import Label, Member, Post, Project, Role
+from annotation.places import lookup
 from jobs.problem import Problem
 
 STATES = {
@@ -36,6 +37,7 @@ class PostFilter:
     language: str = ""  # its name or code
     since: datetime | None = None
     until: datetime | None = None
+    place: str = ""  # a name or a code
 
     def posts(self, project: Project) -> QuerySet[Post]:
         """In no particular order."""
@@ -62,6 +64,8 @@ class PostFilter:
             posts = posts.filter(wording__in=project.wordings.filter(split=self.split).values("pk"))
         if self.language:
             posts = posts.filter(language_mix.posts_in(project, self.language))
+        if self.place:
+            posts = posts.filter(wording__in=lookup.wordings(project, self.place))
         if self.since:
             posts = posts.filter(created_at__gte=self.since)
         if self.until:

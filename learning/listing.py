@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from annotation import classes, search, words
 from annotation.models import Label, Member, Post, Project
@@ -17,12 +17,17 @@ MOST_COUNTED = 10_000
 @dataclass(frozen=True)
 class Filter(search.PostFilter):
     predicted: str = ""  # a class name
+    classed: str = ""  # a class that people gave, or else the model
     min_confidence: float | None = None
     max_confidence: float | None = None
 
     def posts(self, project: Project) -> QuerySet[Post]:
         posts = super().posts(project)
-        if self.by_prediction:
+        if self.classed:
+            [wanted] = classes.named(project, [self.classed])
+            by_model = Q(wording__label=None, wording__prediction__classes__has=wanted.pk)
+            posts = posts.filter(Q(wording__label__classes__has=wanted.pk) | by_model)
+        if self.predicted or self.min_confidence or self.max_confidence is not None:
             read = project.predictions.filter(
                 confidence__range=(self.min_confidence or 0, _or_one(self.max_confidence))
             )
@@ -39,7 +44,8 @@ class Filter(search.PostFilter):
 
     @property
     def by_prediction(self) -> bool:
-        return bool(self.predicted or self.min_confidence or self.max_confidence is not None)
+        by_class = self.predicted or self.classed
+        return bool(by_class or self.min_confidence or self.max_confidence is not None)
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,7 @@ _OPTIONS = [
     ),
     click.option("--split", type=click.Choice(Split.values), help="Only posts in this split."),
     click.option("--language", default="", help="Only posts in this language: its name or code."),
+    click.option("--place", default="", help="Only posts that name this place, or one in it."),
     click.option("--since", metavar="TIME", help="Only posts from this time on."),
     click.option("--until", metavar="TIME", help="Only posts up to this time, or this date's end."),
 ]

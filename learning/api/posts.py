@@ -24,6 +24,7 @@ from learning.api.readings import PredictionSerializer
 
 class FilterSerializer(filters.FilterSerializer):
     predicted = serializers.CharField(default="", allow_blank=True, help_text="The model's class.")
+    classed = filters.optional("The class that people gave, or else the model.")
     min_confidence = serializers.FloatField(default=None, min_value=0, max_value=1, allow_null=True)
     max_confidence = serializers.FloatField(default=None, min_value=0, max_value=1, allow_null=True)
 
