@@ -25,6 +25,7 @@ class FilterSerializer(serializers.Serializer):
     author = optional()
     state = serializers.ChoiceField(list(search.STATES), default="", allow_blank=True)
     split = serializers.ChoiceField(Split.choices, default="", allow_blank=True)
+    language = optional("A name such as Spanish, a code such as es, or und for unknown.")
     place = optional(lookup.HELP)
     since = optional(SINCE)
     until = optional("Up to this time, or to the end of this date.")

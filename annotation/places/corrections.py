@@ -1,6 +1,5 @@
 """People's word on what a name means: in one text and its reposts, or everywhere."""
 
-import math
 import uuid
 
 from django.core.exceptions import PermissionDenied
@@ -21,11 +20,9 @@ from annotation.models import (
     Role,
 )
 from annotation.places import lookup, mentions, naming, spelling
-from annotation.places.entries import LONGEST_NAME
+from annotation.places.entries import LONGEST_NAME, near
 from jobs import service as jobs
 from jobs.problem import Problem
-
-NEAR = 0.25  # degrees, about 25 km: two gazetteers' points for one town are closer than this
 
 
 @transaction.atomic
@@ -91,8 +88,7 @@ def carry_over(project: Project) -> None:
         same_code = lookup.places(project).filter(code=each.code).first()
         if same_code and (same_code in namesakes or _is_near(each, same_code)):
             continue
-        near = [place for place in namesakes if _is_near(each, place)]
-        if meant := lookup.chosen(near):
+        if meant := lookup.chosen([place for place in namesakes if _is_near(each, place)]):
             _point_at(each, meant)
         elif same_code:  # two files that number their rows
             each.code = f"former {each.code}"[:300]
@@ -100,11 +96,8 @@ def carry_over(project: Project) -> None:
 
 
 def _is_near(correction: PlaceCorrection, place: Place) -> bool:
-    here = correction.latitude, correction.longitude
-    there = place.latitude, place.longitude
-    if correction.area and naming.keys(correction.area) & naming.keys(place.area):
-        return True
-    return None not in here + there and math.dist(here, there) < NEAR  # type: ignore[arg-type]
+    same_area = naming.keys(correction.area) & naming.keys(place.area)
+    return bool(same_area) or near(correction, place)
 
 
 def _point_at(correction: PlaceCorrection, place: Place | None) -> None:

@@ -2,7 +2,6 @@
 
 import re
 import uuid
-from collections import Counter
 from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,7 @@ from django.db import transaction
 from annotation import bulk, settling
 from annotation.models import Gazetteer, Place, PlaceName, Project
 from annotation.models.places import STEP
-from annotation.places import corrections, files, geonames, mentions, naming
+from annotation.places import corrections, files, geonames, mentions, naming, suggesting
 from annotation.places.entries import Entry, lineage
 from jobs import service as jobs
 from jobs import storage
@@ -70,17 +69,15 @@ def use_areas(project: Project, typed: str, report: Report) -> None:
     if not entries:
         raise Problem(f"GeoNames has no town in {title}. Give a file of your own.")
     report("Storing the places", 0)
-    _store(project, title, entries, geonames.languages(areas), from_geonames=True)
+    _store(project, title, entries, geonames.languages(areas), areas)
 
 
 def use_files(project: Project, paths: Sequence[tuple[Path, str]], report: Report) -> None:
     """The files come with their names."""
     report("Reading the gazetteer", 0)
     entries = files.read(paths)
-    spoken = Counter(project.posts.order_by("-pk").values_list("language", flat=True)[:2000])
-    languages = {tag[:2].lower() for tag, count in spoken.items() if count > spoken.total() / 20}
     report("Storing the places", 0)
-    _store(project, ", ".join(name for _, name in paths), entries, languages, from_geonames=False)
+    _store(project, ", ".join(name for _, name in paths), entries, suggesting.spoken(project))
 
 
 @transaction.atomic
@@ -98,9 +95,9 @@ def _store(
     title: str,
     entries: Collection[Entry],
     languages: Collection[str],
-    from_geonames: bool,
+    areas: Sequence[geonames.Area] = (),
 ) -> None:
-    abroad = geonames.country_keys() if from_geonames else ()
+    abroad = geonames.abroad(areas) if areas else ()
     names = list(naming.names(entries, naming.frequencies(languages), abroad))
     by_code = {each.code: each for each in entries}
     rows = [_row(project, lineage(each, by_code)) for each in entries]
@@ -116,7 +113,7 @@ def _store(
         Gazetteer.objects.create(
             project=project,
             title=title,
-            from_geonames=from_geonames,
+            from_geonames=bool(areas),
             stamp=uuid.uuid4().hex,
         )
         corrections.carry_over(project)

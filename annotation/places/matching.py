@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from annotation.places import choosing, cues, spelling
 from annotation.places.choosing import Spot
+from annotation.places.entries import POINT
 from annotation.places.naming import USUAL, Doubt
 from annotation.places.spelling import Word
 
@@ -28,8 +29,8 @@ class Name(NamedTuple):
 
     @property
     def known(self) -> bool:
-        """Large enough, or listed by the team, to be the likeliest meaning of a rare word."""
-        return self.people >= USUAL
+        """A district, a large town or the team's own: the likeliest meaning of a rare word."""
+        return self.people >= USUAL or any(each.level < POINT for each in self.spots)
 
 
 class Match(NamedTuple):

@@ -60,7 +60,7 @@ def catch_up(project: Project, report: Report = silent, seconds: float = math.in
     """Read the texts that have not been read. False if the time ran out first."""
     started, done = time.monotonic(), 0
     while gazetteer := lookup.gazetteer(project):
-        if not (texts := _texts(unread(gazetteer).order_by("pk"))):
+        if not (texts := first_texts(unread(gazetteer).order_by("pk"))):
             break
         if time.monotonic() - started > seconds:
             return False
@@ -87,11 +87,11 @@ def unread(gazetteer: Gazetteer) -> QuerySet[Wording]:
 def read_again(project: Project, wording_id: int) -> None:
     """The caller holds the project's lock."""
     lexicon = _lexicon(project.pk, lookup.required(project).stamp)
-    texts = _texts(Wording.objects.filter(pk=wording_id))
+    texts = first_texts(Wording.objects.filter(pk=wording_id))
     _replace(project, lexicon, {pk: lexicon.matcher.find(text) for pk, text in texts})
 
 
-def _texts(wordings: QuerySet[Wording]) -> list[tuple[int, str]]:
+def first_texts(wordings: QuerySet[Wording]) -> list[tuple[int, str]]:
     """A post's own text and not its tokens, as capitals are evidence."""
     first = Post.objects.filter(wording=OuterRef("pk")).order_by("pk").values("text")[:1]
     return [(pk, text or "") for pk, text in wordings.values_list("pk", Subquery(first))[:BATCH]]

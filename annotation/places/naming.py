@@ -16,6 +16,7 @@ SMALLEST = 1000  # people, for a place that GeoNames gives fewer or none
 USUAL = 30_000  # people, for a place in a team's own file
 # On the Zipf scale. A language talks more of its own places than English does.
 AT_HOME = 0.5
+_LISTED_AS = {"tl": "fil", "no": "nb", "hr": "sh", "sr": "sh", "bs": "sh"}  # in wordfreq
 _BRACKETS = re.compile(r"\(([^)]*)\)")
 _NOTES = {"capital", "pob", "poblacion", "not a province"}
 _BEARINGS = {"northern": "north", "southern": "south", "eastern": "east", "western": "west"}
@@ -48,7 +49,10 @@ def frequencies(languages: Iterable[str]) -> dict[str, float]:
     import wordfreq  # slow to import
 
     found: dict[str, float] = {}
-    for language in {"en", *languages} & wordfreq.available_languages("small").keys():
+    for language in {
+        "en",
+        *(_LISTED_AS.get(each, each) for each in languages),
+    } & wordfreq.available_languages("small").keys():
         allowance = 0 if language == "en" else AT_HOME
         for word, share in wordfreq.get_frequency_dict(language, "small").items():
             word = word if word.isascii() else spelling.fold(word)

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from annotation.models import Project
-from annotation.places import geonames, naming, spelling
+from annotation.models import Project, Wording
+from annotation.places import geonames, mentions, naming, spelling
 from annotation.places.choosing import Spot
 from annotation.places.entries import Entry
 from annotation.places.matching import Matcher, Name
@@ -37,11 +37,14 @@ def run(job: Job, report: Report) -> dict[str, str]:
 def of_project(project: Project) -> str:
     """As a person would type it. Blank if the posts name too few places."""
     sample = project.wordings.order_by("digest").values("pk")[:SAMPLE]
-    posts = project.posts.filter(wording__in=sample).values_list("wording", "text", "language")
-    rows = {wording: (text, language[:2]) for wording, text, language in posts[: 20 * SAMPLE]}
-    spoken = Counter(language for _, language in rows.values())
-    languages = [each for each, count in spoken.items() if count > len(rows) / 20]
-    return ", ".join(areas([text for text, _ in rows.values()], languages))
+    texts = mentions.first_texts(Wording.objects.filter(pk__in=sample))
+    return ", ".join(areas([text for _, text in texts], spoken(project)))
+
+
+def spoken(project: Project) -> list[str]:
+    """The languages of more than one text in twenty."""
+    counts = project.tally.languages
+    return [code for code, texts in counts.items() if texts > sum(counts.values()) / 20]
 
 
 def areas(texts: Sequence[str], languages: Collection[str] = ()) -> list[str]:

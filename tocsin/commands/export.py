@@ -1,17 +1,16 @@
 import sys
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any
 
 import click
 
-from annotation import search, times
 from annotation.exports import Choices, Export
 from annotation.formats import FORMATS, WRITABLE
-from annotation.models import Annotation, Project, Split
-from annotation.places import mentions
+from annotation.models import Project
+from annotation.search import PostFilter
 from jobs.problem import Problem
 from tocsin import terminal
+from tocsin.filter_options import filter_options
 
 _BY_SUFFIX = {FORMATS[name].suffix: name for name in ("csv", "excel")}
 _NOT_JSONL = {".gz", ".ods", ".parquet", ".tsv", ".xls", ".xml", ".zip"}
@@ -33,20 +32,7 @@ _NOT_JSONL = {".gz", ".ods", ".parquet", ".tsv", ".xls", ".xml", ".zip"}
 @click.option("--predictions", is_flag=True, help="Add the live model's, in a field of their own.")
 @click.option("--pseudonymise", is_flag=True, help="Replace authors, handles and phone numbers.")
 @click.option("--ids-only", is_flag=True, help="Leave out texts, authors and metadata.")
-@click.option("--text", default="", help="Only posts with these words.")
-@click.option("--label", default="", help="Only posts that people gave this class.")
-@click.option(
-    "--priority",
-    type=click.Choice(Annotation.Priority.values),
-    help="Only posts that people gave this priority.",
-)
-@click.option("--annotator", default="", help="Only posts that this person labelled.")
-@click.option("--author", default="", help="Only this author's posts.")
-@click.option("--state", type=click.Choice(list(search.STATES)), help="Only posts in this state.")
-@click.option("--split", type=click.Choice(Split.values), help="Only posts in this split.")
-@click.option("--place", default="", help="Only posts that name this place, or one in it.")
-@click.option("--since", metavar="TIME", help="Only posts from this time on.")
-@click.option("--until", metavar="TIME", help="Only posts up to this time, or this date's end.")
+@filter_options
 def command(
     project: Project,
     name: str | None,
@@ -55,19 +41,13 @@ def command(
     predictions: bool,
     pseudonymise: bool,
     ids_only: bool,
-    **wanted: Any,
+    wanted: PostFilter,
 ) -> None:
     """Write PROJECT's posts, with their labels and rationales."""
     if output and not name and output.suffix.lower() in _NOT_JSONL:
         raise Problem(f"{output} would hold JSONL. Use .jsonl, .csv or .xlsx, or give --format.")
     name = name or _BY_SUFFIX.get(output.suffix.lower() if output else "", "jsonl")
-    for edge in ("since", "until"):
-        wanted[edge] = wanted[edge] and times.bound(wanted[edge], project.zone, end=edge == "until")
-    if wanted["place"]:
-        mentions.catch_up(project)
-    posts = search.PostFilter(**{key: value for key, value in wanted.items() if value}).posts(
-        project
-    )
+    posts = wanted.posts(project)
     with terminal.progress() as progress:
         predict = None
         if predictions or FORMATS[name].needs_predictions:
