@@ -49,6 +49,7 @@ def read_v1(row: Row) -> Iterator[Fields]:
         url=id and _link(user.get("screen_name"), id),
         followers=user.get("followers_count"),
         verified=user.get("verified"),
+        author_location=user.get("location"),
         place=(tweet.get("place") or {}).get("full_name"),
         coordinates=(tweet.get("coordinates") or {}).get("coordinates"),
     )
@@ -88,6 +89,7 @@ def read_v2(row: Row) -> Iterator[Fields]:
             url=_link(user.get("username"), tweet["id"]),
             followers=user.get("public_metrics", {}).get("followers_count"),
             verified=user.get("verified"),
+            author_location=user.get("location"),
             place=places.get(geo.get("place_id"), geo).get("full_name"),
             coordinates=geo.get("coordinates", {}).get("coordinates"),
         )
