@@ -25,6 +25,7 @@ SECTIONS = {
     "Manage": {
         "sources": "Sources",
         "tracking": "Tracking",
+        "communities": "Communities",
         "files": "Files",
         "team": "Team",
         "settings": "Settings",

@@ -101,6 +101,7 @@ JOBS = {
     "rank": ("bulk", "monitoring.triage.reranking.run"),
     "erase": ("bulk", "keeping.erasing.run"),
     "purge": ("bulk", "keeping.purging.run"),
+    "communities": ("bulk", "monitoring.communities.service.run"),
     "adopt": ("train", "learning.portable.run"),
     "train": ("train", "learning.training.run"),
     "brief": ("brief", "summarization.briefings.run"),

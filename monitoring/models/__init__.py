@@ -1,3 +1,3 @@
-from monitoring.models import ranking, search, sources, tracking, triage
+from monitoring.models import communities, ranking, search, sources, tracking, triage
 
-__all__ = ["ranking", "search", "sources", "tracking", "triage"]
+__all__ = ["communities", "ranking", "search", "sources", "tracking", "triage"]
