@@ -6,6 +6,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import annotation.fields
 import monitoring.models.triage
 
 
@@ -19,6 +20,82 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Community",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.IntegerField(help_text="From 1, for the largest.")),
+                ("accounts", models.IntegerField()),
+                ("posts", models.IntegerField(help_text="By its accounts.")),
+                ("reposts", models.IntegerField(help_text="By its accounts, in the network.")),
+                ("flows", annotation.fields.IntegersField()),
+                ("languages", models.JSONField(help_text="Pairs of a code and a number of posts.")),
+                (
+                    "countries",
+                    models.JSONField(help_text="Pairs of an ISO code and a number of accounts."),
+                ),
+                (
+                    "bot_score",
+                    models.FloatField(
+                        help_text="The median of those that posts brought.", null=True
+                    ),
+                ),
+                ("scored", models.IntegerField(help_text="How many accounts have a bot score.")),
+                (
+                    "anchors",
+                    annotation.fields.IntegersField(help_text="The ids of some reposts within it."),
+                ),
+                (
+                    "reposted",
+                    models.IntegerField(help_text="How often its accounts were, before pruning."),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "communities",
+                "ordering": ["number"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Network",
+            fields=[
+                (
+                    "project",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="annotation.project",
+                    ),
+                ),
+                ("asked", models.JSONField()),
+                (
+                    "basis",
+                    models.CharField(help_text="Changes when posts come or go.", max_length=60),
+                ),
+                ("posts", models.IntegerField(help_text="Those with an author.")),
+                ("accounts", models.IntegerField()),
+                ("reposts", models.IntegerField()),
+                ("pruned", models.BooleanField()),
+                ("kept_accounts", models.IntegerField(help_text="Those in some community.")),
+                ("kept_reposts", models.IntegerField()),
+                (
+                    "found",
+                    models.IntegerField(help_text="How many communities, the smallest included."),
+                ),
+                ("modularity", models.FloatField()),
+                (
+                    "stability",
+                    models.FloatField(help_text="The adjusted Rand index between runs.", null=True),
+                ),
+                ("analysed_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
         migrations.CreateModel(
             name="Tracking",
             fields=[
@@ -93,6 +170,49 @@ class Migration(migrations.Migration):
                 ),
                 ("looked_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
+        ),
+        migrations.CreateModel(
+            name="CommunityName",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("text", models.CharField(max_length=60)),
+                ("anchors", annotation.fields.IntegersField()),
+                ("reposted", models.IntegerField()),
+                (
+                    "community",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="names",
+                        to="monitoring.community",
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotation.project",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-reposted", "pk"],
+            },
+        ),
+        migrations.AddField(
+            model_name="community",
+            name="network",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="communities",
+                to="monitoring.network",
+            ),
         ),
         migrations.CreateModel(
             name="Ranker",
@@ -298,6 +418,51 @@ class Migration(migrations.Migration):
                 ),
                 ("data", models.BinaryField(help_text="JSON.")),
             ],
+        ),
+        migrations.CreateModel(
+            name="Trait",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("account", "Account"), ("hashtag", "Hashtag"), ("post", "Post")],
+                        max_length=7,
+                    ),
+                ),
+                ("text", models.TextField(blank=True)),
+                (
+                    "count",
+                    models.IntegerField(
+                        help_text="Of reposts, or of the accounts that use a hashtag."
+                    ),
+                ),
+                ("odds_ratio", models.FloatField(null=True)),
+                (
+                    "community",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="traits",
+                        to="monitoring.community",
+                    ),
+                ),
+                (
+                    "post",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotation.post",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
         ),
         migrations.CreateModel(
             name="Delivery",
