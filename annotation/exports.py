@@ -60,6 +60,10 @@ class Export:
         self.classes = list(dict.fromkeys(self.names.values()))
         self.actionable = [each.name for each in project.active_classes() if each.actionable]
 
+    @cached_property
+    def has_hints(self) -> bool:
+        return self.project.annotations.exclude(hint="").exists()
+
     @property
     def file_name(self) -> str:
         return self.name + self.format.suffix

@@ -36,13 +36,25 @@ def examples(
     index = {each.pk: position for position, each in enumerate(classes)}
     labels = project.labels.filter(*only, wording__split=split).order_by("-updated_at", "-pk")
     rows = labels.values_list(
-        "pk", "wording__joined_tokens", "wording__language", "classes", "rationale", "priority"
+        "pk",
+        "wording__joined_tokens",
+        "wording__language",
+        "classes",
+        "rationale",
+        "priority",
+        "hint",
     )
+    answers = {each: each for each in project.hint_answers}  # any other hint is not learned
     return {
         pk: Example(
-            tuple(joined.split()), known, rationale, priorities.SCORES.get(priority), language=code
+            tuple(joined.split()),
+            known,
+            rationale,
+            priorities.SCORES.get(priority),
+            answers.get(hint, ""),
+            language=code,
         )
-        for pk, joined, code, class_ids, rationale, priority in reversed(list(rows[:newest]))
+        for pk, joined, code, class_ids, rationale, priority, hint in reversed(list(rows[:newest]))
         if (known := tuple(sorted(index[each] for each in class_ids if each in index)))
     }
 
@@ -62,9 +74,11 @@ def describe(data: Dataset) -> dict[str, Any]:
     """What a version records of its data. Equal hashes mean equal training labels."""
     per_class = Counter(index for example in data.train for index in example.classes)
     content = sorted(map(repr, data.train))
+    hints = sum(bool(example.hint) for example in data.train)
     return {
         "labels": len(data.train),
         "rationales": sum(example.rationale is not None for example in data.train),
+        **({"hints": hints} if hints else {}),
         "valid": len(data.valid),
         "unlabelled": len(data.unlabelled),
         "per_class": {each.name: per_class[index] for index, each in enumerate(data.classes)},

@@ -32,11 +32,16 @@ def priority_field(**options: Any) -> serializers.ChoiceField:
     return serializers.ChoiceField(Annotation.Priority.choices, allow_blank=True, **options)
 
 
+def hint_field(**options: Any) -> serializers.CharField:
+    return serializers.CharField(allow_blank=True, **options)
+
+
 class AnswerSerializer(serializers.Serializer):
     post = serializers.CharField(help_text="The post's id.", trim_whitespace=False)
     labels = names_field(help_text="Class names. An empty list skips the post.")
     rationales = spans_field(default=None)
     priority = priority_field(default=None, help_text="Absent: your earlier one stands.")
+    hint = hint_field(default=None, help_text="To the extra question. Absent: the earlier stands.")
     ruling = serializers.BooleanField(default=False, help_text="As a reviewer, settle the post.")
     key = serializers.UUIDField(default=None, help_text="A request sent again with it is ignored.")
     seconds = serializers.FloatField(default=None, min_value=0, max_value=86_400)
@@ -110,6 +115,7 @@ class AnnotationSerializer(serializers.Serializer):
     labels = names_field()
     rationales = spans_field()
     priority = priority_field()
+    hint = hint_field()
     origin = serializers.ChoiceField(Annotation.Origin.choices)
     ruling = serializers.BooleanField()
     current = serializers.BooleanField()
@@ -142,6 +148,7 @@ def annotation_json(annotation: Annotation, names: dict[int, str]) -> dict[str, 
         "labels": [names[pk] for pk in annotation.classes],
         "rationales": annotation.spans,
         "priority": annotation.priority,
+        "hint": annotation.hint,
         "origin": annotation.origin,
         "ruling": annotation.ruling,
         "current": annotation.current,

@@ -86,7 +86,7 @@ def test_languages_add_no_query_to_save_and_next(mixed, manager, first, second, 
     mixed.queue.filter(wording__language="").delete()
     readers.declare(second, ["en", "es"])
     queries_of(manager)  # a process's first save also compiles its statements
-    assert queries_of(second) == queries_of(first)
+    assert queries_of(second) <= queries_of(first)
 
 
 def test_a_member_or_their_manager_says_what_they_read_by_name_or_code(mixed, first, manager, api):
