@@ -34,6 +34,7 @@ _USUAL = re.compile(r"(?P<word>(?!www\.)[!-%'-.0-?A-~]+)|https?://[!-~]*|@\w+:?"
 _OPENING = "\"'([{“‘«¿¡「"
 _CLOSING = "\"')]}”’».,;:!?…」。、،؟"
 _ENDS_IN_ENTITY = regex.compile(r"&#?\w+$")
+_ENDLESS_ENTITY = re.compile(r"&#[0-9]{100,};?")
 
 
 class Word(NamedTuple):
@@ -52,6 +53,11 @@ class Piece(NamedTuple):
     end: int
     word: bool
     token_index: int | None
+
+
+def unescaped(text: str) -> str:
+    """With its entities as characters. `html` alone raises on one of thousands of digits."""
+    return html.unescape(_ENDLESS_ENTITY.sub("\ufffd", text)) if "&" in text else text
 
 
 def split(text: str) -> list[Word]:
@@ -79,9 +85,9 @@ def pieces(text: str) -> list[Piece]:
     at, token_indices = 0, count()
     for start, end, token in split(text):
         if at < start:
-            found.append(Piece(html.unescape(text[at:start]), at, start, False, None))
+            found.append(Piece(unescaped(text[at:start]), at, start, False, None))
         index = next(token_indices) if token else None
-        found.append(Piece(html.unescape(text[start:end]), start, end, True, index))
+        found.append(Piece(unescaped(text[start:end]), start, end, True, index))
         at = end
     if at < len(text):
         found.append(Piece(text[at:], at, len(text), False, None))
@@ -156,7 +162,7 @@ def _token(chunk: str) -> str:
     if dropped and not any(map(str.isalnum, rest)):
         return ""
     # Decoding can yield white space (&nbsp;), which a token never holds.
-    return "".join(unicodedata.normalize("NFKC", html.unescape(rest)).lower().split())
+    return "".join(unicodedata.normalize("NFKC", unescaped(rest)).lower().split())
 
 
 @lru_cache(maxsize=1 << 16)

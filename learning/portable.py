@@ -3,25 +3,25 @@
 The file is a flat zip: `tocsin-model.json`, and the learner's own files, which are only data.
 """
 
-import shutil
+import re
 import tempfile
 import uuid
 import zipfile
-import zlib
 from pathlib import Path
 from typing import IO, Any
 
 import orjson
 from django.core.files import File
-from django.core.files.storage import default_storage
 from django.db import transaction
 from rest_framework import serializers
 
 from annotation import classes
 from annotation.models import Project
 from annotation.names import name_key
+from annotation.reading.sources import DAMAGE
 from annotation.schemes import Entry
 from jobs import service as jobs
+from jobs import storage
 from jobs.models import Job
 from jobs.problem import Problem
 from jobs.runner import Report
@@ -35,6 +35,8 @@ MANIFEST = "tocsin-model.json"
 SUFFIX = ".tocsin-model"
 LARGEST = 6 * 2**30  # bytes, unpacked: two stages of a large encoder
 LARGEST_MANIFEST = 2**20
+MOST_FILES = 20
+_FILE_NAME = re.compile(r"[a-z0-9_-]{1,40}\.(json|safetensors)")
 
 
 class _Class(serializers.Serializer):
@@ -50,9 +52,14 @@ class _Manifest(serializers.Serializer):
     encoder = serializers.CharField(max_length=300)
     multi_label = serializers.BooleanField()
     priorities = serializers.BooleanField()
-    labels = serializers.IntegerField(min_value=0)
-    rationales = serializers.IntegerField(min_value=0)
+    labels = serializers.IntegerField(min_value=0, max_value=2**31 - 1)
+    rationales = serializers.IntegerField(min_value=0, max_value=2**31 - 1)
     classes = _Class(many=True, allow_empty=False)
+
+    def validate_classes(self, listed: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        if len({name_key(each["name"]) for each in listed}) < len(listed):
+            raise serializers.ValidationError("Two have one name.")
+        return listed
 
 
 def export(version: ModelVersion, file: IO[bytes]) -> None:
@@ -85,15 +92,18 @@ def file_name(version: ModelVersion) -> str:
 def read_manifest(file: IO[bytes]) -> dict[str, Any]:
     """What the file says of itself. This is quick, and finds most files that are no model."""
     try:
-        with zipfile.ZipFile(file) as archive, archive.open(MANIFEST) as member:
-            size = sum(each.file_size for each in archive.infolist())
-            fields = orjson.loads(member.read(LARGEST_MANIFEST))
-            written_as = int(fields["format"])
-    except (zipfile.BadZipFile, zlib.error, LookupError, RuntimeError, TypeError, ValueError) as e:
-        raise Problem("This is not a Tocsin model. Make one with `tocsin model export`.") from e
+        with zipfile.ZipFile(file) as archive:
+            members = archive.infolist()
+            if len(members) > MOST_FILES or not all(map(_is_plain, members)):
+                raise ValueError
+            with archive.open(MANIFEST) as member:
+                fields = orjson.loads(member.read(LARGEST_MANIFEST))
+        written_as = int(fields["format"])
+    except (*DAMAGE, LookupError, RuntimeError, TypeError, ValueError) as error:
+        raise Problem("This is not a Tocsin model. Make one with `tocsin model export`.") from error
     if written_as > FORMAT:
         raise Problem("A newer Tocsin wrote this model. Upgrade this one to import it.")
-    if size > LARGEST:
+    if sum(each.file_size for each in members) > LARGEST:
         raise Problem(f"This model unpacks to more than the limit of {LARGEST >> 30} GB.")
     manifest = _Manifest(data=fields)
     if not manifest.is_valid():
@@ -104,17 +114,21 @@ def read_manifest(file: IO[bytes]) -> dict[str, Any]:
 def request(project: Project, file: IO[bytes]) -> Job:
     """Keep an uploaded model for a worker to adopt."""
     read_manifest(file)
-    name = default_storage.save(f"uploads/{uuid.uuid4().hex}{SUFFIX}", File(file))
+    name = f"uploads/{uuid.uuid4().hex}{SUFFIX}"
+    storage.save(name, File(file))
     return jobs.request("adopt", project.pk, key=Path(name).stem, upload=name)
 
 
 def run(job: Job, report: Report) -> dict[str, Any]:
     project = Project.objects.get(pk=job.project_id)
+    upload = job.params["upload"]
     try:
-        with default_storage.open(job.params["upload"]) as file:
+        with storage.local_file(upload).open("rb") as file:
             version = adopt(project, file, report)
-    finally:
-        default_storage.delete(job.params["upload"])
+    except Problem:
+        storage.delete(upload)  # after any other failure the job may run again, and need it
+        raise
+    storage.delete(upload)
     return {"version": version.number, "live": True, "note": version.note}
 
 
@@ -168,15 +182,19 @@ def adopt(project: Project, file: IO[bytes], report: Report) -> ModelVersion:
     return training.train(project, training.Options(kind=version.kind), report)
 
 
+def _is_plain(member: zipfile.ZipInfo) -> bool:
+    """Its name leads nowhere, and it unpacks piece by piece: bzip2 and LZMA take it all at once."""
+    packed_plainly = member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+    return (
+        packed_plainly and member.header_offset >= 0 and bool(_FILE_NAME.fullmatch(member.filename))
+    )
+
+
 def _unpack(file: IO[bytes], folder: Path) -> None:
     try:
         with zipfile.ZipFile(file) as archive:
-            for member in archive.infolist():
-                name = Path(member.filename).name  # no path in a zip leads out of the folder
-                if name != MANIFEST and name.endswith((".json", ".safetensors")):
-                    with archive.open(member) as packed, (folder / name).open("wb") as unpacked:
-                        shutil.copyfileobj(packed, unpacked)
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+            archive.extractall(folder, set(archive.namelist()) - {MANIFEST})
+    except (*DAMAGE, RuntimeError, ValueError) as error:
         raise Problem(f"This model file is damaged ({error}). Copy it again.") from error
 
 
@@ -187,5 +205,5 @@ def _try_out(version: ModelVersion, class_count: int) -> None:
         raise
     except Exception as error:  # whatever a reader of a damaged file raises
         raise Problem("This model's files are damaged. Export it again.") from error
-    if len(reading.scores) != class_count:
+    if len(reading.scores) != class_count or not all(0 <= each <= 1 for each in reading.scores):
         raise Problem("This model's files don't match its classes. Export it again.")

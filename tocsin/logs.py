@@ -38,6 +38,7 @@ class Formatter(logging.Formatter):
 _TALKATIVE = ["httpx2", "httpcore2", "websockets", "urllib3", "authlib"]
 # And these repeat, for every job, what `jobs.runner` says better.
 _REPETITIVE = ["celery", "kombu", "filelock", "asyncio"]
+_LEVEL = os.environ.get("TOCSIN_LOG", "").upper() or "WARNING"
 
 LOGGING = {
     "version": 1,
@@ -46,7 +47,7 @@ LOGGING = {
         "plain": {"()": Formatter, "format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}
     },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": os.environ.get("TOCSIN_LOG", "WARNING").upper()},
+    "root": {"handlers": ["stderr"], "level": _LEVEL},
     "loggers": {
         **{name: {"level": "WARNING"} for name in _TALKATIVE + _REPETITIVE},
         # Django's own handlers would write the line again, with its secrets.

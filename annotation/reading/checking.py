@@ -10,8 +10,9 @@ from typing import Any
 
 from annotation import words
 from annotation.classes import LONGEST_NAME
+from annotation.hints import LONGEST_ANSWER
 from annotation.models import Annotation, Split
-from annotation.names import name_key
+from annotation.names import PLACEHOLDERS, name_key
 from annotation.reading import limits, snippets
 from annotation.reading.dates import Dates
 from annotation.records import ANSWER_FIELDS, RESERVED, Answer, Fields, Record
@@ -24,17 +25,16 @@ ROUNDED_ID = (
     "keep the real ones, import the file as it was before the spreadsheet saved it."
 )
 LOST_SNIPPET = "A rationale's words are not in its post, so that piece was left out."
-PLACEHOLDER = "A label such as N/A was taken to mean that the post has none."
+PLACEHOLDER = "A label or a hint such as N/A was taken to mean that the post has none."
 PREDICTION = "Predictions in the file were left out: they are not labels."
 
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _EXPONENT = re.compile(r"\d([.,]\d+)?[eE]\+\d\d")
 _QUOTED_NUMBER = re.compile(r"""=?['"]*(\d+)(?:\.0)?['"]*""")
 _SPLITS = {name: name for name in Split.values} | {"training": "train", "testing": "test"}
 _SPLITS |= dict.fromkeys(["val", "validation", "dev"], "valid")
 _PRIORITIES = {name: name for name in Annotation.Priority.values}
 _ORIGINS = {name: name for name in Annotation.Origin.values}
-_PLACEHOLDERS = {"-", "n/a", "#n/a", "nan", "null"}
 _ANSWERING = frozenset(ANSWER_FIELDS)
 
 
@@ -92,10 +92,11 @@ def _answers(given: Any, text: str, note: Note) -> list[Answer]:
             _string(fields.get("annotator"), "annotator").strip()[: limits.NAME_CHARACTERS],
             _choice(fields, "label_origin", _ORIGINS) or Annotation.Origin.IMPORTED.value,
             str(fields.get("ruling")).lower() == "true",
+            _name(fields["hint"], "hint", LONGEST_ANSWER, note) if "hint" in fields else "",
         )
         if any(answer.by == earlier.by for earlier in answers):
             answer.by = f"{answer.by[:140] or 'annotator'} {position}"
-        if answer.labels or answer.rationales or answer.priority:
+        if answer.labels or answer.rationales or answer.priority or answer.hint:
             answers.append(answer)
     return answers
 
@@ -107,17 +108,23 @@ def _labels(fields: Fields, note: Note) -> list[str]:
     names: dict[str, str] = {}
     for given in (_listed(fields.get("label")), several):
         for each in given if isinstance(given, list) else [given]:
-            name = " ".join(unicodedata.normalize("NFC", _string(each, "label")).split())
-            if len(name) > LONGEST_NAME:
-                raise Problem(
-                    f"“{name[:40]}…” is too long for a class. Is it the right column "
-                    "(--column label=NAME)?"
-                )
-            if (key := name_key(name)) in _PLACEHOLDERS:
-                note(PLACEHOLDER)
-            elif key:
-                names.setdefault(key, name)
+            if name := _name(each, "label", LONGEST_NAME, note):
+                names.setdefault(name_key(name), name)
     return list(names.values())
+
+
+def _name(given: Any, field: str, longest: int, note: Note) -> str:
+    """A label or a hint, or "" if the cell holds none."""
+    name = " ".join(unicodedata.normalize("NFC", _string(given, field)).split())
+    if len(name) > longest:
+        raise Problem(
+            f"“{name[:40]}…” is too long for a {'class' if field == 'label' else field}. Is it "
+            f"the right column (--column {field}=NAME)?"
+        )
+    if (key := name_key(name)) in PLACEHOLDERS:
+        note(PLACEHOLDER)
+        return ""
+    return name if key else ""
 
 
 def _rationales(given: Any, text: str, note: Note) -> list[words.Span] | None:
@@ -156,7 +163,9 @@ def _listed(value: Any) -> Any:
     """A cell holds a list as JSON or Python would write it."""
     if isinstance(value, str) and value.startswith("[") and len(value) < limits.POST_CHARACTERS:
         try:
-            return list(ast.literal_eval(value))
+            items = list(ast.literal_eval(value))
+            repr(items)  # raises on a hexadecimal number of thousands of digits
+            return items
         except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
             pass
     return value
@@ -174,7 +183,7 @@ def _choice(fields: Fields, name: str, choices: dict[str, str]) -> str:
 
 def _string(value: Any, name: str) -> str:
     if isinstance(value, str):
-        if found := _UNSTORABLE.search(value):
+        if found := UNSTORABLE.search(value):
             what = "a NUL character" if found[0] == "\0" else "half of an emoji (a lone surrogate)"
             raise Problem(
                 f"The {name} has {what} at position {found.start()}, which can't be stored. "

@@ -25,6 +25,7 @@ NAMES = {
     "repost_of_author": "repost of author, retweeted user, retweeted username",
     "language": "language, lang",
     "priority": "priority",
+    "hint": "hint",
     "split": "split",
     "annotator": "annotator, labelled by, labeled by, coder",
 }

@@ -11,6 +11,7 @@ from pathlib import PurePosixPath
 from annotation.formats import FORMATS
 from annotation.formats.format import MISSHAPEN, Format, Layout
 from annotation.reading import columns, json_values, tables
+from annotation.reading.checking import UNSTORABLE
 from annotation.reading.options import Options
 from annotation.reading.sources import Row, Source
 from annotation.records import ANSWER_FIELDS, Fields
@@ -84,6 +85,7 @@ def of(source: Source, options: Options) -> list[Part]:
                 posts += [] if row.fault else part.format.read(row)
         nested = {key for post in posts for key, value in post.items() if isinstance(value, dict)}
         part.columns = list({key: None for post in posts for key in post if key not in nested})
+        part.columns = [key for key in part.columns if not UNSTORABLE.search(key)]
         part.columns = part.columns if posts else ["text"]  # each row's own fault says more
         part.found, part.given = columns.guess(part.columns, options.columns), options.columns
         if part.found.get("text") == "text":  # as in Tocsin's own, whose other fields are metadata

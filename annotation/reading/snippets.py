@@ -1,10 +1,9 @@
 """Finds rationales that were given as pieces of the text, copied or retyped, not as offsets."""
 
-import html
 import re
 from difflib import SequenceMatcher
 
-from annotation.words import Span, runs
+from annotation.words import Span, runs, unescaped
 
 SEPARATOR = re.compile(r"\[SEP\]|[\r\n]+", re.IGNORECASE)
 _WORD = re.compile(r"&#?\w+;|\w+")
@@ -35,7 +34,7 @@ def locate(text: str, snippet: str, after: int = 0) -> list[Span]:
 
 
 def _plain(word: str) -> str:
-    return "".join(filter(str.isalnum, html.unescape(word).casefold()))
+    return "".join(filter(str.isalnum, unescaped(word).casefold()))
 
 
 def _retyped(words: list[str], typed: list[str]) -> bool:

@@ -4,7 +4,7 @@ import gzip
 import io
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -118,9 +118,12 @@ class _Counted(io.RawIOBase):
 
 
 def unpack(
-    path: Path, name: str, encoding: str, stack: ExitStack
+    path: Path, name: str, encoding: str, stack: ExitStack, also: Collection[str] = ()
 ) -> tuple[list[Source], list[str]]:
-    """The sources in a file, and the names of what else its archive holds."""
+    """The sources in a file, and the names of what else its archive holds.
+
+    `also` has further suffixes to read in an archive.
+    """
     size = path.stat().st_size
     check_size(size)
     most = min(max(size * limits.UNPACKED_RATIO, 64 * limits.MB), limits.UNPACKED_BYTES)
@@ -137,13 +140,15 @@ def unpack(
 
     try:
         archive = stack.enter_context(zipfile.ZipFile(path))
-    except DAMAGE as error:
+        if not all(each.filename and 0 <= each.header_offset < size for each in archive.infolist()):
+            raise zipfile.BadZipFile("its list of files is wrong")
+    except (*DAMAGE, UnicodeError) as error:
         raise _damaged(error) from error
     if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
         whole.workbook = True
         return [whole], []
     files = [each for each in archive.infolist() if not each.is_dir()]
-    wanted = [each for each in files if _holds_posts(PurePosixPath(each.filename.lower()))]
+    wanted = [each for each in files if _is_read(PurePosixPath(each.filename.lower()), also)]
     if not wanted:
         raise Problem("This zip holds no CSV, Excel, JSON or text file.")
     if len(wanted) > limits.FILES_IN_ARCHIVE:
@@ -166,9 +171,9 @@ def check_size(size: int) -> None:
         raise Problem(f"A file may have {limits.FILE_BYTES // limits.MB:,} MB. Zip it or split it.")
 
 
-def _holds_posts(name: PurePosixPath) -> bool:
+def _is_read(name: PurePosixPath, also: Collection[str]) -> bool:
     aside = name.name.startswith((".", "readme", "license")) or "__macosx" in name.parts
-    return name.suffix in _READ_IN_ARCHIVES and not aside
+    return name.suffix in {*_READ_IN_ARCHIVES, *also} and not aside
 
 
 def _check_unpacked(size: int, most: int) -> None:

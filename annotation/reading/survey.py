@@ -28,6 +28,7 @@ class Survey:
         self.classes: dict[str, str] = {}  # by `name_key`, as first spelled
         self.lists_labels = False  # it has Tocsin's `labels`
         self.has_priorities = False
+        self.hints: dict[str, str] = {}  # likewise by `name_key`
         self.several_at = ""  # the first row that gives a post several classes
         self.doubtful_at = ""  # the row of `dates.doubtful`
         self.ids = Ids()
@@ -85,6 +86,8 @@ class Survey:
             if len(self.classes) < _MOST_CLASSES_COUNTED:
                 for name in answer.labels:
                     self.classes.setdefault(name_key(name), name)
+            if answer.hint and len(self.hints) < _MOST_CLASSES_COUNTED:
+                self.hints.setdefault(name_key(answer.hint), answer.hint)
             if answer.priority:
                 self.has_priorities = True
             if len(answer.labels) > 1 and not self.several_at:

@@ -13,6 +13,7 @@ from typing import Any
 from python_calamine import CalamineError, CalamineWorkbook
 
 from annotation.reading import columns, limits
+from annotation.reading.checking import UNSTORABLE
 from annotation.reading.sources import DAMAGE, Row, Source
 from jobs.problem import Problem
 
@@ -20,6 +21,7 @@ Cells = Callable[[], Iterator[Sequence[Any]]]
 _ROWS_ABOVE_HEADER = 30
 _DIALECT_SAMPLE = 20_000
 _SEPARATORS = ",;\t|"
+_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]{1,9})(\d{1,9})["'][^<>/]*>""")
 
 csv.field_size_limit(limits.ROW_CHARACTERS)
 
@@ -90,7 +92,7 @@ def sheets(source: Source, given: Mapping[str, str]) -> list[Table]:
         loaded = [
             book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
         ]
-    except (CalamineError, ValueError, *DAMAGE) as error:
+    except (CalamineError, ValueError, RuntimeError, OverflowError, *DAMAGE) as error:
         raise Problem(
             f"This can't be read as a workbook ({error}). Save it again as .xlsx with no "
             "password, or as CSV."
@@ -122,6 +124,8 @@ def _table(sheet: str, cells: Cells, given: Mapping[str, str]) -> Table:
     if not top:
         return Table(sheet, cells, [], 1)
     index = max(range(len(top)), key=likeness)
+    if any(map(UNSTORABLE.search, top[index])):
+        raise Problem("Its column names are not readable text. Save it as UTF-8, and try again.")
     header: dict[str, None] = {}
     for position, name in enumerate(top[index], 1):
         header[f"{name} {position}" if name in header else name or f"column {position}"] = None
@@ -154,7 +158,7 @@ def _check_workbook(content: io.BytesIO) -> None:
 
 def _area(sheet: bytes) -> int:
     letters, height = set(), 0
-    for cell in re.finditer(rb"""c\s[^>]*?\br=["']([A-Z]+)(\d{1,9})["'][^>/]*>""", sheet):
+    for cell in _CELL.finditer(sheet):
         letters.add(cell[1])
         height = max(height, int(cell[2]))
     widths = (sum((c - 64) * 26**i for i, c in enumerate(reversed(each))) for each in letters)

@@ -57,7 +57,7 @@ def invite(request: PageRequest, member: Member) -> HttpResponse:
 @require_POST
 @project_page()
 def withdraw(request: PageRequest, member: Member, id: int) -> HttpResponse:
-    member.project.invitations.filter(pk=id).delete()
+    get_object_or_404(member.project.invitations, pk=id).delete()
     messages.success(request, "That link no longer works.")
     return redirect("team", member.project.slug)
 

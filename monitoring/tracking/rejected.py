@@ -1,6 +1,5 @@
 """The posts that tracking turned away, kept within a bound so that they can be rescued."""
 
-import html
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -15,6 +14,7 @@ from scipy.special import expit
 from annotation import bulk, draws, words
 from annotation.models import Project
 from annotation.records import Answer, Record
+from annotation.words import unescaped
 from monitoring.models.tracking import RejectedPost
 
 LATEST = 10_000
@@ -113,4 +113,4 @@ def _with_ids(project: Project, ids: Collection[str]) -> QuerySet[RejectedPost]:
 
 
 def _folded(text: str) -> str:
-    return html.unescape(text).casefold()
+    return unescaped(text).casefold()

@@ -10,9 +10,18 @@ from annotation.schemes import Entry
 from jobs.problem import Problem
 from jobs.runner import silent
 from learning import portable, predictions, serving, training
+from learning.neural import architecture
 from tests import story
 
 TEXTS = ["RT @radio: bridge collapsed in Orlo", "need clean water"]
+STRAYS = [
+    "../../../out.json",
+    "..\\out.json",
+    "a/b.json",
+    "a.py",
+    "first.onnx",
+    "a" * 300 + ".json",
+]
 
 
 def exported(project, **options):
@@ -74,6 +83,8 @@ def test_a_file_that_is_no_whole_model_is_refused_and_changes_nothing(learnable,
         (saying(format=99), "newer Tocsin"),
         (saying(classes=[]), "classes is damaged"),
         (saying(classes=manifest["classes"][:2]), "don't match"),
+        (saying(classes=manifest["classes"][:1] * 3), "classes is damaged"),
+        *[(rewritten(file, {name: b"{}"}), "not a Tocsin model") for name in STRAYS],
         (saying(encoder="stranger/encoder"), "not allowed"),
         (rewritten(file, dict.fromkeys(others, b"junk")), "Export it again"),
     ]:
@@ -81,10 +92,22 @@ def test_a_file_that_is_no_whole_model_is_refused_and_changes_nothing(learnable,
             portable.adopt(fresh, broken, silent)
     assert not fresh.versions.exists()
     assert not fresh.classes.exists()
+    assert not list(settings.HOME.rglob("*out.json"))
 
 
-def test_a_model_file_writes_nothing_outside_its_folder(learnable, manager, settings):
-    file = rewritten(exported(learnable, kind="quick"), {"../../../out.json": b"{}", "a.py": b""})
-    version = portable.adopt(projects.create("Storm", manager.user), file, silent)
-    assert [path.parent for path in settings.HOME.rglob("out.json")] == [version.path]
-    assert not list(version.path.glob("*.py"))
+def test_an_encoders_configuration_can_name_no_code_wherever_it_came_from(tmp_path):
+    def kept(**config):
+        (tmp_path / "encoder.json").write_bytes(orjson.dumps(config))
+        return architecture.read(tmp_path)
+
+    code = {"auto_map": {"AutoModel": "stranger/repo--a.B"}, "attn_implementation": "stranger/repo"}
+    plain = {"model_type": "bert", "hidden_size": 8}
+    assert kept(**plain, **code, quantization_config={}) == plain
+    assert kept(model_type="esm", esmfold_config=code) == {"model_type": "esm"}
+    for hostile in [
+        {"model_type": "timm_wrapper"},
+        {"model_type": "mra"},
+        {"model_type": "funnel", "block_sizes": [10**6]},
+    ]:
+        with pytest.raises(Problem):
+            kept(**hostile)

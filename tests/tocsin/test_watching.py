@@ -1,16 +1,18 @@
-"""What an operator sees: health, metrics and logs."""
+"""What an operator sees: health, metrics, logs, and advice on settings."""
 
 import logging
 
 import pytest
 from django.db import OperationalError
-from django.test import Client
+from django.test import Client, override_settings
 from prometheus_client.parser import text_string_to_metric_families
 
 from annotation import accounts, team
 from jobs import service as jobs
+from jobs.problem import Problem
 from tests import story
 from tocsin import logs
+from tocsin.commands import serve
 
 
 def broken(*_):
@@ -67,3 +69,18 @@ def test_a_failure_names_its_request_and_never_a_link(first, monkeypatch, log):
         assert link.split("/")[2] not in log.text
     assert "/join/[hidden]/ (GET by first at 127.0.0.1)" in log.text
     assert "hunter2" not in log.text
+
+
+@pytest.mark.parametrize(
+    ("given", "advice"),
+    [
+        ({"PUBLIC_URL": "https://example.org/tocsin"}, "no path"),
+        ({"HTTPS": True}, "Set TOCSIN_PROXY"),
+        ({"PROXY": "10.0.0.0/8"}, "one IP address"),
+        ({"OIDC_ISSUER": "http://id.example.org"}, "https://"),
+        ({"OIDC_ISSUER": "https://id.example.org"}, "TOCSIN_OIDC_CLIENT_ID"),
+    ],
+)
+def test_settings_that_cannot_work_stop_the_start_with_advice(given, advice):
+    with override_settings(**given), pytest.raises(Problem, match=advice):
+        serve.check_settings()

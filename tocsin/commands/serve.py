@@ -25,7 +25,7 @@ EVERY_ADDRESS = ("0.0.0.0", "::")
 @click.option("--no-link", is_flag=True, help="Print no sign-in link, as when output is logged.")
 def command(demo: bool, host: str, port: int, lan: bool, no_workers: bool, no_link: bool) -> None:
     """Run the web server and the workers, until Ctrl-C."""
-    _check_settings()
+    check_settings()
     host = EVERY_ADDRESS[0] if lan else host
     listener = _listen(host, port)
     port = listener.getsockname()[1]
@@ -59,7 +59,7 @@ def command(demo: bool, host: str, port: int, lan: bool, no_workers: bool, no_li
     supervisor.supervise(supervisor.web(listener) | workers)
 
 
-def _check_settings() -> None:
+def check_settings() -> None:
     if settings.PUBLIC_URL and not re.fullmatch(r"https?://[^\s/?#@]+", settings.PUBLIC_URL):
         raise Problem("TOCSIN_URL should have no path, and look like https://tocsin.example.org.")
     if settings.HTTPS and not settings.PROXY:

@@ -164,8 +164,13 @@ def test_a_test_is_tried_once_and_the_page_says_how_it_went(manager, receiver, h
     assert "It answered 302." in api(manager).get(PAGE).text
 
 
-def test_only_managers_see_the_secret_and_they_can_replace_it(manager, first, receiver, api):
-    secret = api(manager).get(API).json()["secret"]
-    assert {api(first).get(path).status_code for path in (API, f"{API}deliveries/", PAGE)} == {403}
-    assert api(manager).put(API, {"url": receiver.url}).json()["secret"] == secret
-    assert api(manager).post(f"{API}secret/").json()["secret"] != secret
+def test_a_secret_is_shown_once_when_it_is_made(manager, receiver, api):
+    client = api(manager)
+    client.delete(API)
+    secret = client.put(API, {"url": receiver.url}).json()["secret"]
+    assert "secret" not in client.put(API, {"url": receiver.url}).json() | client.get(API).json()
+    assert webhooks.find(manager.project).secret == secret
+    assert client.post(f"{API}secret/").json()["secret"] != secret
+    page = client.post(f"{PAGE}act/", {"action": "secret"}, format="multipart", follow=True)
+    assert webhooks.find(manager.project).secret in page.text
+    assert "whsec_" not in client.get(PAGE).text
