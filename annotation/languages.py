@@ -28,7 +28,7 @@ _BLANKS = ("", "NA", "NaN", "nan")  # as R and pandas write them, and not Naurua
 # What CLD2 often calls a short post in a widespread language. It is asked again, with that hint.
 _LOOK_ALIKES = {"gl": "es", "co": "it", "gn": "en", "sco": "en", "war": "en"}
 # Its answers that are nearly always wrong, as next to nobody posts in them.
-_UNLIKELY = {"un", "ia", "ie", "la", "tlh", "vo"}
+_UNLIKELY = {"un", "co", "ia", "ie", "la", "sco", "tlh", "vo"}
 
 
 @lru_cache(maxsize=4096)
