@@ -22,7 +22,7 @@ cli.set_up()
 from django.db import connection, transaction  # noqa: E402
 from django.test import Client  # noqa: E402
 
-from annotation import accounts, bulk, ingest, projects, text_index  # noqa: E402
+from annotation import accounts, bulk, ingest, mentions, projects, text_index  # noqa: E402
 from annotation.models import Project  # noqa: E402
 from annotation.records import Answer, Record  # noqa: E402
 from annotation.schemes import OCHA  # noqa: E402
@@ -37,7 +37,7 @@ PAGES = {
     "A common word": "posts/?text=typhoon",
     "A rare word": "posts/?text=helicopter",
     "A phrase": 'posts/?text="storm surge"',
-    "A mention that no post has": "posts/?text=@nobody",
+    "A mention": "posts/?text=@account7",
     "Labelled as a class": "posts/?label=irrelevant",
     "Unlabelled": "posts/?state=unlabelled",
     "Predicted class": "posts/?predicted=irrelevant",
@@ -74,22 +74,26 @@ def _time(client: Client, url: str) -> float:
     return median(times[1:])
 
 
-def filled_project(data: Path, size: int) -> Project:
-    project, pick = projects.create(f"posts {size}", accounts.owner(), OCHA), random.Random(0)
-    texts = list(islice(datasets.spliced(data), size // POSTS_PER_TEXT))
+def filled_project(
+    data: Path, size: int, name: str = "", posts_per_text: int = POSTS_PER_TEXT
+) -> Project:
+    project = projects.create(name or f"posts {size}", accounts.owner(), OCHA)
+    texts, pick = list(islice(datasets.spliced(data), size // posts_per_text)), random.Random(0)
     for start in range(0, size, BATCH):
         records = []
         for number in range(start, min(start + BATCH, size)):
-            at, nearby = START + timedelta(days=3) * number / size, number // POSTS_PER_TEXT
-            record = Record(
-                str(number), texts[nearby - pick.randrange(min(nearby + 1, 500)) - 1], at
-            )
+            at, nearby = START + timedelta(days=3) * number / size, number // posts_per_text
+            text = texts[nearby - pick.randrange(min(nearby + 1, 500)) - 1]
+            text = texts[number] if posts_per_text == 1 else text
+            mention = f"RT @account{pick.randrange(size // 10)}: " if number % 2 else ""
+            record = Record(str(number), mention + text, at)
             record.author = f"account{pick.randrange(size // 10)}"
             if number % (POSTS_PER_TEXT * TEXTS_PER_LABEL) == 0:
                 record.answers = [Answer([pick.choice(OCHA).name])]
             records.append(record)
         ingest.store(project, records)
     text_index.catch_up()
+    mentions.catch_up(project)
 
     ids = [each.pk for each in project.active_classes()]
     version = ModelVersion.objects.create(

@@ -20,7 +20,6 @@ from learning import choices, encoders
 from learning.interface import Embed, Floats
 from learning.models import Vector, pack, unpack
 
-DEFAULT_ENCODER = encoders.DEFAULT
 BATCH = 2000
 _remembered: LRUCache[tuple[int, str, Tokens], bytes] = LRUCache(maxsize=50_000)
 _remembering = threading.Lock()

@@ -9,6 +9,7 @@ import click
 
 from annotation import search, times
 from annotation.models import Annotation, Project, Split
+from annotation.places import mentions
 
 _OPTIONS = [
     click.option("--text", default="", help="Only posts with these words."),
@@ -41,6 +42,8 @@ def filter_options(command: Callable[..., None]) -> Callable[..., None]:
             given[edge] = given[edge] and times.bound(
                 given[edge], project.zone, end=edge == "until"
             )
+        if given["place"]:
+            mentions.catch_up(project)
         wanted = search.PostFilter(**{name: value for name, value in given.items() if value})
         command(project=project, wanted=wanted, **others)
 

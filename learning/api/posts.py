@@ -13,6 +13,7 @@ from annotation.api.annotating import (
     PostFieldsSerializer,
     annotation_json,
     fields_json,
+    hint_field,
     names_field,
     priority_field,
     spans_field,
@@ -57,6 +58,7 @@ class PostSerializer(PostFieldsSerializer):
     labels = names_field(help_text="The settled label.")
     rationales = spans_field()
     priority = priority_field(help_text="The settled one.")
+    hint = hint_field(help_text="The settled answer to the extra question.")
     prediction = PredictionSerializer(allow_null=True)
 
 
@@ -78,6 +80,7 @@ def row_json(row: listing.Row, project: Project, names: dict[int, str]) -> dict[
         "labels": [names[pk] for pk in row.label.classes] if row.label else [],
         "rationales": row.spans,
         "priority": row.label.priority if row.label else "",
+        "hint": row.label.hint if row.label else "",
         "prediction": row.prediction
         and predictions.as_json(row.prediction, post.text, names, project.multi_label),
     }

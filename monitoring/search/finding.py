@@ -1,5 +1,6 @@
 """The three ways to search: by a query, by a post, and by a standing question."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,6 @@ from annotation import languages
 from annotation.models import Post, Project
 from annotation.search import with_text
 from learning import fluency
-from learning.interface import Floats
 from monitoring.questions.query import Query
 from monitoring.questions.ready import CHATTER, READY
 from monitoring.search import ranking, scoring
@@ -41,7 +41,9 @@ def by_query(project: Project, query: str, posts: QuerySet[Post] | None, top: in
         posts = with_text(project, project.posts.all() if posts is None else posts, asked.required)
     probe = None
     if asked.has_meaning and index.size and index.has_encoder:
-        probe = scoring.for_query(index.embed([query])[0], index.embed(CHATTER), _topics(index))
+        # Posts about danger seldom say "danger", so a ready question's name stands for all of it.
+        named = (each.groups for each in READY if each.name.lower() == query.strip().lower())
+        probe = _probe(index, next(named, [[query]]))
     bonuses = asked.bonuses(project)
     hits = ranking.best(index, probe, posts, top, bonuses, all_match=bool(asked.required))
     found = _found(index, hits, needs_encoder=asked.has_meaning)
@@ -68,17 +70,17 @@ def like(project: Project, post: Post, posts: QuerySet[Post] | None, top: int) -
 def by_question(
     project: Project, question: Query, posts: QuerySet[Post] | None, top: int, prior: Prior
 ) -> Found:
-    index, probe = Index(project), None
-    if index.size and index.has_encoder:
-        groups = [index.embed(texts) for texts in question.groups]
-        probe = scoring.for_question(groups, index.embed(CHATTER), _topics(index))
+    index = Index(project)
+    probe = _probe(index, question.groups) if index.size and index.has_encoder else None
     return _found(index, ranking.best(index, probe, posts, top, prior=prior), needs_encoder=True)
 
 
-def _topics(index: Index) -> Floats:
-    return np.array(
-        [scoring.centroid([index.embed(texts) for texts in each.groups]) for each in READY]
-    )
+def _probe(index: Index, texts: Sequence[Sequence[str]]) -> scoring.Probe:
+    groups, chatter = [index.embed(each) for each in texts], index.embed(CHATTER)
+    topics = [scoring.centroid([index.embed(part) for part in each.groups]) for each in READY]
+    sought = scoring.seeks_chatter(scoring.centroid(groups), chatter, np.array(topics))
+    # Feedback would draw a single, pointed query towards its general topic.
+    return scoring.Probe(groups, None if sought else chatter, feedback=sum(map(len, texts)) > 1)
 
 
 def _found(index: Index, hits: list[Hit], needs_encoder: bool) -> Found:

@@ -13,7 +13,6 @@ from learning.interface import Floats
 
 CHATTER_WEIGHT = 0.3
 FEEDBACK_POSTS, FEEDBACK_WEIGHT = 10, 0.3
-ON_TOPIC, LEAN = 0.4, 2.0  # from this cosine on, a query leans to a topic, and how steeply
 
 
 @dataclass(frozen=True)
@@ -44,17 +43,6 @@ def similarities(posts: Floats, groups: Sequence[Floats]) -> Floats:
     return np.column_stack([part for each in cosines for part in (each.mean(1), each.max(1))])
 
 
-def for_question(groups: Sequence[Floats], chatter: Floats, topics: Floats) -> Probe:
-    return Probe(groups, _unless_sought(chatter, centroid(groups), topics), feedback=True)
-
-
-def for_query(query: Floats, chatter: Floats, topics: Floats) -> Probe:
-    """Posts seldom sound like "casualties", so a query borrows from a topic that it is close to."""
-    nearest = topics[np.argmax(topics @ query)]
-    leaning = unit(query + LEAN * max(float(nearest @ query) - ON_TOPIC, 0) * nearest)
-    return Probe([leaning[None]], _unless_sought(chatter, query, topics))
-
-
 def centroid(groups: Sequence[Floats]) -> Floats:
     return unit(np.sum([group.mean(axis=0) for group in groups], axis=0))
 
@@ -63,6 +51,6 @@ def unit(vectors: Floats) -> Floats:
     return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9)
 
 
-def _unless_sought(chatter: Floats, asked: Floats, topics: Floats) -> Floats | None:
+def seeks_chatter(asked: Floats, chatter: Floats, topics: Floats) -> bool:
     """Someone may well be looking for prayers, or for anger at the authorities."""
-    return chatter if (topics @ asked).max() > (chatter @ asked).max() else None
+    return bool((chatter @ asked).max() > (topics @ asked).max())

@@ -148,3 +148,19 @@ def test_the_command_makes_the_vectors_and_prints_posts(learnable):
         run("a b", "--like", "t0"),
     ]:
         assert (refused.exit_code, len(refused.stderr.splitlines())) == (1, 1)
+
+
+def test_a_ready_questions_name_stands_for_all_of_it(stored, found):
+    stored("agua", "hay muertos")
+    assert found(1, query="casualties") == ["t1"]
+
+
+def test_chatter_is_not_held_against_a_post_when_it_is_what_was_asked_for(stored, search):
+    stored("oremos")
+    assert search(query="pray")["posts"][0]["score"] > 0.95
+
+
+def test_a_query_in_a_language_that_the_encoder_lacks_is_told_so(stored, search):
+    stored("water")
+    [_, note] = search(query="necesitamos agua potable para los niños del pueblo")["notes"]
+    assert "seems to be in Spanish" in note
