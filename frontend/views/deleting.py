@@ -21,6 +21,7 @@ from jobs.problem import Problem
 from keeping import dropping, erasing, purging, selecting
 from learning import listing
 from learning.api.posts import FilterSerializer
+from monitoring.search.api import AskedSerializer, take_asked
 
 SHOWN = 5
 TYPED_FROM = 100  # to delete this many posts, one types their number
@@ -111,6 +112,8 @@ def _selection(request: PageRequest, member: Member) -> selecting.Selection:
     confirmed = sent.get("up_to", "")
     up_to = min(int(confirmed[:18]), last) if confirmed.isdecimal() else last
     if sent.get("all"):
+        if take_asked(valid(AskedSerializer(data=request.GET))):
+            raise Problem("A search ranks every post. Tick those that are to go.")
         wanted = filters.in_zone(valid(FilterSerializer(data=request.GET)), project.zone)
         return selecting.Selection(matching=listing.Filter(**wanted), up_to=up_to)
     if author := sent.get("author", "").strip():

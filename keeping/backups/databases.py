@@ -17,10 +17,12 @@ IN_USE = (
     "Another program is using the database. Stop `tocsin serve`, every `tocsin worker` and any "
     "other command, then restore."
 )
-_OTHERS = (
-    "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() "
-    "AND backend_type = 'client backend' AND pid <> pg_backend_pid()"
-)
+# Ours are this connection, and the one that holds `upgrading.lock`.
+_OTHERS = """
+    SELECT 1 FROM pg_stat_activity
+    WHERE datname = current_database() AND backend_type = 'client backend'
+    AND pid <> pg_backend_pid()
+    AND pid NOT IN (SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND granted)"""
 
 
 def sqlite_files(path: Path | None = None) -> list[Path]:

@@ -20,6 +20,7 @@ def test_many_posts_need_their_number_and_later_ones_are_spared(project, manager
     asked = send(client, path, all=1)
     assert "Delete 120 posts for good?" in asked.text
     assert "120 annotations go too" in asked.text
+    assert "Tick those" in send(client, f"{POSTS}?query=bridge", all=1).text
     story.add(project, "A later post from ward 7")
     shown = {"all": 1, "up_to": asked.context["selection"].up_to}
     assert "not the number of posts" in send(client, path, **shown, count="12").text

@@ -62,6 +62,7 @@ def test_nothing_of_a_deleted_post_is_left(flood, home, selection, compacted, mo
 def test_a_replay_goes_on_without_it(flood, home):
     erasing.request(flood, Selection([ID]))
     work()
+    tracking.stop(flood)
     replay = flood.sources.get()
     replay.cursor |= {"place": 0, "played": 1e9}
     replay.due_at = timezone.now()
