@@ -7,7 +7,7 @@ from benchmarks import briefings
 from tocsin import cli
 
 parser = argparse.ArgumentParser(description=briefings.__doc__)
-parser.add_argument("benchmark", choices=["quality", "priority", "speed"])
+parser.add_argument("benchmark", choices=["quality", "priority", "drafts", "writers", "speed"])
 parser.add_argument("data", type=Path)
 parser.add_argument("home")
 arguments = parser.parse_args()
