@@ -36,6 +36,8 @@ SECRET_KEY = os.environ.get("TOCSIN_SECRET_KEY") or _kept_secret(HOME / "secret-
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", PUBLIC_HOST, *_listed("TOCSIN_HOSTS")]
 # Encoders that projects may use besides the ones Tocsin ships with: hub names or local folders.
 ENCODERS = _listed("TOCSIN_ENCODERS")
+# The T5 that writes drafts: a hub name or a local folder.
+WRITER = os.environ.get("TOCSIN_WRITER") or "google-t5/t5-small"
 # The hosts that sources and webhooks may call, and the folders that sources may watch.
 OUTBOUND_HOSTS = _listed("TOCSIN_OUTBOUND_HOSTS")
 SOURCE_FOLDERS = _listed("TOCSIN_SOURCE_FOLDERS")
@@ -106,6 +108,7 @@ JOBS = {
     "train": ("train", "learning.training.run"),
     "brief": ("brief", "summarization.briefings.run"),
     "rebrief": ("brief", "summarization.briefings.after_scoring"),
+    "draft": ("brief", "summarization.drafts.service.run"),
     "poll": ("live", "monitoring.sources.turns.run"),
     "arrivals": ("live", "monitoring.sources.arrivals.run"),
     "alert": ("live", "monitoring.triage.delivering.run"),
