@@ -1,5 +1,6 @@
 """Machines with data folders of their own, which share a folder or a bucket."""
 
+import io
 from datetime import timedelta
 
 import pytest
@@ -10,7 +11,7 @@ from annotation import imports, ingest, previews
 from annotation.reading.options import Options
 from jobs import runner, storage
 from jobs.problem import Problem
-from learning import serving, training, versions
+from learning import portable, serving, training, versions
 from monitoring.sources import service as sources
 from tests import services, story
 
@@ -89,6 +90,17 @@ def test_one_machine_serves_what_another_trained_until_it_is_deleted(
     on("web")
     storage.drop_stale_copies()
     assert not copies()
+
+
+def test_one_machine_adopts_the_model_file_that_another_received(bucket, on, learnable, work):
+    ingest.store(learnable, story.records(30))
+    on("web")
+    file = io.BytesIO()
+    portable.export(training.train(learnable, training.Options("quick"), runner.silent), file)
+    portable.request(learnable, file)
+    on("trainer")
+    work("adopt")
+    assert (serving.live_version(learnable).number, list(storage.walk("uploads"))) == (2, [])
 
 
 def test_a_shared_folder_is_read_in_place(folder, on, settings):
