@@ -26,6 +26,9 @@ class Outgoing(Protocol):
     multi_label: bool
     has_predictions: bool
 
+    @property
+    def has_hints(self) -> bool: ...
+
     def posts(self) -> Iterator[Fields]: ...
 
     def metadata(self) -> Iterator[Fields]:

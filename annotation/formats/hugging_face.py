@@ -29,6 +29,8 @@ def _pieces(export: Outgoing) -> Iterator[tuple[str, bytes]]:
         label: kind,
         "rationales": _SPANS,
     }
+    if export.has_hints:
+        types["hint"] = {"dtype": "string"}
     types["created_at"] = {"dtype": "timestamp[us, tz=UTC]"}
     predicted: Fields = {}
     if export.has_predictions:

@@ -1,7 +1,6 @@
 """Makes a model of files that a stranger wrote.
 
-An ONNX graph can read other files, and an encoder's configuration can name code to download.
-So no graph is taken, and the configuration keeps only plain values of a known architecture.
+An ONNX graph can read other files, so none is taken: it is made anew from the weights.
 """
 
 import json
@@ -9,24 +8,19 @@ import math
 import shutil
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
-import transformers
 from safetensors import safe_open
-from transformers.models.auto.modeling_auto import MODEL_FOR_MASKED_LM_MAPPING_NAMES
 
 from jobs.problem import Problem
 from learning.encoders.pieces import Cutter
 from learning.encoders.pretrained import first_line
-from learning.neural import weights
+from learning.neural import architecture, weights
 from learning.neural.card import CARD, CONFIG, Card, portable_files
 from learning.neural.lexicon import FEATURES, Lexicon
 from learning.neural.model import NeuralModel, load_stages
 
-_LARGEST_SETTING = 2**20  # no encoder has more pieces, positions or width
-_MOST_LAYERS = 48
 _MOST_HINTS, _LONGEST_HINT = 100, 200  # each of their words takes a vector
 
 
@@ -48,7 +42,7 @@ def _rebuild(source: Path, folder: Path) -> Card:
     for file in portable_files(source):
         _require(file.is_file() and not file.is_symlink(), f"it has no {file.name}")
     card = _checked_card(Card.load(source))
-    config = _plain_config(json.loads((source / CONFIG).read_bytes()))
+    config = architecture.read(source)
     (folder / CONFIG).write_text(json.dumps(config))
 
     cutter, lexicon = Cutter.load(source), Lexicon.load(source)
@@ -98,20 +92,6 @@ def _checked_card(card: Card) -> Card:
         _require(all(abs(n) <= 2 for n in numbers), "a priority is out of range")
     fitted = replace(fitted, multi_label=bool(fitted.multi_label))
     return replace(card, rationales=int(card.rationales), calibration=fitted)
-
-
-def _plain_config(config: dict[str, Any]) -> dict[str, Any]:
-    architecture = config["model_type"]
-    _require(architecture in MODEL_FOR_MASKED_LM_MAPPING_NAMES, "its encoder is not BERT-like")
-    known = transformers.AutoConfig.for_model(architecture).to_dict()
-    common = transformers.PreTrainedConfig().to_dict()
-    plain = {key: value for key, value in config.items() if key in known.keys() - common.keys()} | {
-        "model_type": architecture
-    }
-    for key, value in plain.items():
-        largest = _MOST_LAYERS if key.endswith(("layers", "groups")) else _LARGEST_SETTING
-        _require(not isinstance(value, int) or value <= largest, f"its {key} is out of range")
-    return plain
 
 
 def _require(holds: object, fault: str) -> None:

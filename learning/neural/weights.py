@@ -1,6 +1,5 @@
 """Saves and restores a network, and runs one in torch."""
 
-import json
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
@@ -14,6 +13,7 @@ from annotation.words import Tokens
 from learning.encoders.export import export
 from learning.encoders.pieces import Batch, Cutter
 from learning.encoders.runtime import Outputs
+from learning.neural import architecture
 from learning.neural.card import CONFIG, FIRST, Card
 from learning.neural.interaction import Interaction
 from learning.neural.network import Network
@@ -29,7 +29,7 @@ def save(network: Network, cutter: Cutter, folder: Path, stage: str) -> None:
 
 def blank(folder: Path, card: Card, stage: str) -> Network:
     """A network of the saved one's shape."""
-    config = transformers.AutoConfig.for_model(**json.loads((folder / CONFIG).read_bytes()))
+    config = transformers.AutoConfig.for_model(**architecture.read(folder))
     encoder = transformers.AutoModel.from_config(
         config, trust_remote_code=False, dtype=torch.float32
     )
