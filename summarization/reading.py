@@ -90,6 +90,10 @@ class Reading:
 
     @property
     def window(self) -> str:
+        return ", in ".join(filter(None, [self._times, self.edition.recipe.place]))
+
+    @property
+    def _times(self) -> str:
         since, until = self.edition.since, self.edition.until
         zone = self.edition.briefing.project.time_zone
         if since and until:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from annotation import classes, times
 from annotation.models import PostClass, Project
+from annotation.places import lookup
 from jobs.problem import Problem
 from summarization.summarizers import methods, worth
 
@@ -45,6 +46,7 @@ class Recipe:
     hours: int | None = None  # in place of `since`
     only_new: bool = False
     question: str = ""  # the slug of a standing question, whose answers are briefed on
+    place: str = ""  # with its code, and with its name for a gazetteer that lacks the code
 
     @property
     def key(self) -> str:
@@ -81,6 +83,7 @@ def make(
     weights: Mapping[str, float] | None = None,
     since: str = "",
     until: str = "",
+    place: str = "",
     **rest: Any,
 ) -> Recipe:
     """From class names and typed times. A time with no offset is in the project's zone."""
@@ -107,6 +110,7 @@ def make(
         },
         since=start.isoformat() if start else "",
         until=end.isoformat() if end else "",
+        place=lookup.in_full(lookup.named(project, place)) if place else "",
         **rest,
     )
     if (recipe.classes or recipe.weights) and not recipe.class_weights(project):

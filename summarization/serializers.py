@@ -2,9 +2,11 @@
 
 from rest_framework import serializers
 
+from annotation.api import filters
 from annotation.api.annotating import names_field, spans_field
 from annotation.api.jobs import JobSerializer
 from annotation.models import Post
+from annotation.places import lookup
 from summarization import briefings, documents, recipes
 from summarization.models import Briefing, Mark
 from summarization.summarizers import methods
@@ -43,6 +45,7 @@ class RecipeSerializer(serializers.Serializer):
     question = serializers.CharField(
         default="", allow_blank=True, max_length=100, help_text="A standing question's slug."
     )
+    place = filters.optional(lookup.HELP)
     only_new = serializers.BooleanField(default=False, help_text="Since the last saved briefing.")
 
 

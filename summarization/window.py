@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from annotation.models import Post, PostClass, Project
+from annotation.places import mentions
 from annotation.search import PostFilter
 from jobs import service as jobs
 from jobs.runner import Report
@@ -58,7 +59,9 @@ def gather(
     last_wording = project.wordings.aggregate(pk=Max("pk"))["pk"] or 0
     window = Window(since, until, recipe.class_weights(project), last_wording)
 
-    posts = PostFilter(since=since, until=until).posts(project)
+    if recipe.place:
+        mentions.catch_up(project, report)
+    posts = PostFilter(since=since, until=until, place=recipe.place).posts(project)
     if since or until or recipe.view == "timeline":
         posts = posts.exclude(created_at=None)
         if undated := project.posts.filter(created_at=None).count():
@@ -67,7 +70,7 @@ def gather(
                 "no window and is not a timeline."
             )
     if not posts.exists():
-        window.notes.insert(0, _why_empty(project))
+        window.notes.insert(0, _why_empty(project, recipe))
         return window
     _read(project, posts, window, patient, report)
 
@@ -86,9 +89,11 @@ def gather(
     return window
 
 
-def _why_empty(project: Project) -> str:
+def _why_empty(project: Project, recipe: Recipe) -> str:
     if not project.tally.posts:
         return "There are no posts yet. Import some."
+    if recipe.place:
+        return f"No post in this window names {recipe.place}."
     dated = project.posts.exclude(created_at=None).order_by("created_at")
     moments = dated.values_list("created_at", flat=True)
     ends = [end.astimezone(project.zone) for end in (moments.first(), moments.last()) if end]

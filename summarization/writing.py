@@ -11,6 +11,7 @@ from django.db import transaction
 from django.db.models import Max
 
 from annotation.models import PostClass, Project, Tally
+from annotation.places import corrections, lookup
 from annotation.words import Tokens
 from jobs.problem import Problem
 from jobs.runner import Report
@@ -48,6 +49,7 @@ def basis(project: Project) -> str:
         project.marks.aggregate(Max("updated_at")),
         list(project.classes.values_list("pk", "name", "in_briefings", "retired")),
         project.time_zone,
+        corrections.state(project),
         parser.available(),
     )
     return blake2b(repr(state).encode(), digest_size=16).hexdigest()
@@ -97,7 +99,8 @@ def _parts(project: Project, recipe: Recipe, window: Window, report: Report) -> 
         return
 
     report("Choosing the posts", 0)
-    known, embed = names.learn(posts), _embedder(project, window)
+    known = names.learn(posts, lookup.written_in([each.id for each in posts]))
+    embed = _embedder(project, window)
     if recipe.view == "timeline":
         offered = _with(posts, window.beyond)
         for step in timeline.write(offered, recipe.words, project.zone, known, embed):

@@ -41,7 +41,7 @@ def keys(name: str) -> set[str]:
             found.add(" ".join(words))
         if len(words) > 1 and (short := _BEARINGS.get(words[0])):
             found |= {" ".join([each, *words[1:]]) for each in (short, short[0])}
-    return {each for each in found if any(map(str.isalpha, each)) and each not in cues.KINDS}
+    return {each for each in found if any(map(str.isalpha, each))} - cues.KINDS - cues.BEARINGS
 
 
 def frequencies(languages: Iterable[str]) -> dict[str, float]:
@@ -80,6 +80,8 @@ def names(
             others = [{spelling.key(each)} - {""} for each in entry.spellings]
         for key in sorted(own.union(*others)):
             doubt = _doubt(key, people if key in own else min(people, 10 * USUAL), zipf)
+            if entry.population is None and len(key) > 3:  # the team has listed it for a reason
+                doubt = min(doubt, Doubt.SOME)
             minor = entry.level == POINT and people < USUAL
             elsewhere = (key in abroad and entry.level > 1) or (key in divided and minor)
             yield entry, key, Doubt.MUCH if elsewhere else doubt

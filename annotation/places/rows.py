@@ -36,7 +36,7 @@ class Collector:
         for index, column in roles.items():
             if index < len(cells) and cells[index].lower() not in _NOTHING:
                 given[column].append(cells[index])
-        point = _point(where, given) or point
+        point = point or _point(where, given)
         levels = sorted(column.level for column in given if column.role == "name")
         if not levels:
             if Column("code", max(each.level for each in roles.values())) in given:

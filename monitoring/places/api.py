@@ -12,7 +12,7 @@ from rest_framework.response import Response
 from annotation import access, search
 from annotation.api.access import ProjectView
 from annotation.api.jobs import JobSerializer
-from annotation.models import Member, Mention, PlaceCorrection, Role
+from annotation.models import Member, PlaceCorrection, Role
 from annotation.places import corrections, gazetteers, lookup, mentions, suggesting
 from jobs import service as jobs
 from monitoring.places import counts, exporting, serializers
@@ -28,11 +28,6 @@ def correct(member: Member, fields: dict[str, Any]) -> PlaceCorrection:
     """Do what the fields of a `CorrectingSerializer` ask for."""
     post = access.post(member.project, fields["post"]) if fields["post"] else None
     return corrections.correct(member, fields["name"], fields["place"], post)
-
-
-def mention_json(mention: Mention) -> dict[str, Any]:
-    place = mention.place and exporting.place_json(mention.place)
-    return {"name": mention.written, "basis": mention.basis, "place": place}
 
 
 class Counts(ProjectView):
@@ -116,7 +111,7 @@ class Mentions(ProjectView):
         """The places that a post names."""
         post = access.post(self.project, self.query(serializers.PostQuerySerializer)["post"])
         found = lookup.of_wordings([post.wording_id])[post.wording_id]
-        return Response([mention_json(each) for each in found])
+        return Response([exporting.mention_json(each) for each in found])
 
 
 class Corrections(ProjectView):

@@ -11,7 +11,7 @@ from django.utils.text import slugify
 
 from annotation import bulk
 from annotation.formats.spreadsheets import inert
-from annotation.models import Place, PostClass, Project
+from annotation.models import Mention, Place, PostClass, Project
 from annotation.places import lookup
 from annotation.places.entries import POINT
 from monitoring.places.counts import Counts, Row
@@ -32,6 +32,11 @@ def place_json(place: Place) -> dict[str, Any]:
         "latitude": place.latitude,
         "longitude": place.longitude,
     }
+
+
+def mention_json(mention: Mention) -> dict[str, Any]:
+    place = mention.place and place_json(mention.place)
+    return {"name": mention.written, "basis": mention.basis, "place": place}
 
 
 def as_json(counts: Counts) -> dict[str, Any]:

@@ -27,6 +27,7 @@ class Filter:
     label: str = ""  # a class that people gave, or else that the model gives
     text: str = ""
     author: str = ""
+    place: str = ""
     since: datetime | None = None
     until: datetime | None = None
     mine: bool = False  # only what this person took or closed
@@ -34,7 +35,7 @@ class Filter:
     def posts(self, project: Project) -> QuerySet[Post] | None:
         """None if any post will do."""
         wanted = search.PostFilter(
-            self.text, author=self.author, since=self.since, until=self.until
+            self.text, author=self.author, place=self.place, since=self.since, until=self.until
         )
         return None if wanted == search.PostFilter() else wanted.posts(project)
 

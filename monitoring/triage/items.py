@@ -6,9 +6,11 @@ from typing import Any
 
 from annotation import classes, priorities, reposts
 from annotation.api.annotating import fields_json
-from annotation.models import Post, Project
+from annotation.models import Mention, Post, Project
+from annotation.places import lookup
 from learning import listing, predictions
 from monitoring.models.triage import Handling
+from monitoring.places.exporting import mention_json
 from monitoring.triage.urgency import Scale
 
 
@@ -20,6 +22,7 @@ class Item(listing.Row):
     urgency: float | None
     alert: bool
     handling: Handling | None
+    mentions: Sequence[Mention]
 
     @property
     def classes(self) -> tuple[int, ...]:
@@ -56,7 +59,7 @@ def of(
         .prefetch_related("wording__prediction__version")
         .in_bulk([each.first for each in groups.values()])
     )
-    items = []
+    items, named = [], lookup.of_wordings(wording_ids)
     for pk in wording_ids:
         # A source may have deleted it meanwhile.
         if (group := groups.get(pk)) is None or (post := posts.get(group.first)) is None:
@@ -72,9 +75,11 @@ def of(
         )
         alert, others = urgency >= project.alert_level, group.posts - 1
         if pk in hidden:
-            items.append(Item(post, None, None, True, others, None, alert, handling))
+            items.append(Item(post, None, None, True, others, None, alert, handling, named[pk]))
         else:
-            items.append(Item(post, label, read, False, others, urgency, alert, handling))
+            items.append(
+                Item(post, label, read, False, others, urgency, alert, handling, named[pk])
+            )
     return items
 
 
@@ -89,6 +94,7 @@ def as_json(item: Item, project: Project, names: dict[int, str]) -> dict[str, An
         "labelled": item.label is not None,
         "priority": item.priority,
         "rationales": item.spans,
+        "places": [mention_json(each) for each in item.mentions],
         "prediction": item.prediction
         and predictions.as_json(item.prediction, post.text, names, project.multi_label),
         "state": handling.state if handling else "open",

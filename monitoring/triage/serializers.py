@@ -7,9 +7,11 @@ from rest_framework import serializers
 
 from annotation.api import filters
 from annotation.api.annotating import PostFieldsSerializer, names_field, priority_field, spans_field
+from annotation.places import lookup
 from learning.api.readings import PredictionSerializer
 from monitoring import hosts
 from monitoring.models.triage import Delivery, Handling, Webhook
+from monitoring.places.serializers import MentionSerializer
 from monitoring.triage import feed
 
 
@@ -21,6 +23,7 @@ class FeedQuerySerializer(serializers.Serializer):
     label = filters.optional("The class that people gave, or else the model.")  # type: ignore[assignment]
     text = filters.optional(filters.WORDS)
     author = filters.optional()
+    place = filters.optional(lookup.HELP)
     since = filters.optional(filters.SINCE)
     until = filters.optional("The feed as of this time.")
     mine = serializers.BooleanField(default=False, help_text="Only what you took or closed.")
@@ -67,6 +70,7 @@ class TriageItemSerializer(PostFieldsSerializer):
     labelled = serializers.BooleanField(help_text="Whether they are people's.")
     priority = priority_field(help_text="People's, or else the nearest to the model's score.")
     rationales = spans_field()
+    places = MentionSerializer(many=True)
     prediction = PredictionSerializer(allow_null=True)
     state = serializers.CharField(help_text=f"One of {', '.join(feed.STATES)}.")
     handling = HandlingSerializer(allow_null=True)

@@ -5,7 +5,7 @@ toward calling a word a name, which at worst keeps two posts apart that say the 
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import filterfalse
 
@@ -43,7 +43,8 @@ class Names:
         return own - self.common
 
 
-def learn(posts: Sequence[Candidate]) -> Names:
+def learn(posts: Sequence[Candidate], listed: Iterable[str] = ()) -> Names:
+    """`listed` has words that a gazetteer has found to be places in these posts."""
     sample = posts[:: len(posts) // MOST_POSTS + 1]
     written: Counter[str] = Counter()
     placed: Counter[str] = Counter()
@@ -70,6 +71,7 @@ def learn(posts: Sequence[Candidate]) -> Names:
         if not (term in _NOWHERE or terms.is_numeral(term))
         and count >= seen[term] * (0.6 if term in ordinary else 0.1)
     }
+    places |= terms.of(listed) - ordinary
     enough = max(EVERYWHERE * len(sample), EVERYWHERE_POSTS)
     everywhere = {term for term, count in having.items() if count >= enough}
     # Of the places that most posts name, only the first is the event's area: the rest lie in it.

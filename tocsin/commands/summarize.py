@@ -30,6 +30,7 @@ def _weights(
 @terminal.project_argument
 @click.option("--label", "labels", multiple=True, metavar="CLASS", help="Only these classes.")
 @click.option("--question", default="", metavar="NAME", help="Only on this standing question.")
+@click.option("--place", default="", help="Only posts that name this place, or one in it.")
 @click.option("--since", default="", metavar="TIME", help="In the project's zone, unless it says.")
 @click.option("--until", default="", metavar="TIME", help="A bare date takes in that whole day.")
 @click.option("--hours", type=click.IntRange(1, recipes.MOST_HOURS), help="Only the last so many.")
