@@ -22,7 +22,7 @@ from learning import encoders, neural, quick, ranking, track_metrics
 from learning.interface import ClassInfo, Dataset, Model
 from learning.neural.card import CARD
 
-ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+ENCODER = encoders.MULTILINGUAL
 CLASSES = [
     ClassInfo(
         each.name, each.description, tuple(each.keywords.split(", ")), True, (), each.actionable
@@ -41,7 +41,7 @@ def main() -> None:
     parser.add_argument("out", type=Path)
     parser.add_argument("--only", nargs="*", default=["quick", "alone", "taught"])
     parser.add_argument("--folds", nargs="+", type=int, default=datasets.FOLDS)
-    parser.add_argument("--layers", type=int, default=6)
+    parser.add_argument("--layers", type=int, help="default: as `tocsin train` does")
     options = parser.parse_args()
 
     options.out.mkdir(parents=True, exist_ok=True)
@@ -63,7 +63,7 @@ def main() -> None:
         print(f"{trial}, {name}: {np.mean(values):.3f} ± {np.std(values):.3f} ({len(values)})")
 
 
-def run(data: Path, out: Path, trial: str, fold: int, layers: int) -> dict[str, float]:
+def run(data: Path, out: Path, trial: str, fold: int, layers: int | None) -> dict[str, float]:
     train, valid, test = split(data, fold)
     lessons = Dataset(CLASSES, _examples(train, CLASSES), _examples(valid, CLASSES))
     settings = neural.Settings(ENCODER, layers, seed=fold)
