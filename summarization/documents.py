@@ -121,7 +121,7 @@ FORMATS = {
 
 def _items(reading: Reading, chapter: Chapter) -> Iterator[Item]:
     for entry in chapter.entries:
-        yield Item(entry.runs, list(_details(reading, entry)), entry.links)
+        yield Item(entry.runs, list(details_of(reading, entry)), entry.links)
     for each in chapter.section.sub_events.all():
         # Two words say little by themselves, so the first of their posts stands beside them.
         texts = [each.name, "".join(f": {post.text}" for post in posts_of(each)[:1])]
@@ -130,7 +130,7 @@ def _items(reading: Reading, chapter: Chapter) -> Iterator[Item]:
         yield Item(runs, [_counted(each.posts, "post")])
 
 
-def _details(reading: Reading, entry: Entry) -> Iterator[str]:
+def details_of(reading: Reading, entry: Entry) -> Iterator[str]:
     if entry.mark.truth:
         yield entry.mark.truth.upper()
     if entry.line.new:

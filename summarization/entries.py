@@ -1,6 +1,5 @@
 """One line of a briefing, as pages, documents and JSON give it."""
 
-import html
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from typing import Any, NamedTuple
 from annotation import masking, words
 from annotation.models import Post, PostClass
 from annotation.records import Answer, Record
+from annotation.words import unescaped
 from summarization.models import Line, Mark
 
 _SPACE = re.compile(r"\s+")
@@ -58,7 +58,7 @@ class Entry:
     @property
     def links(self) -> list[str]:
         text = self.post.text
-        written = (html.unescape(text[start:end]) for start, end in _links(text))
+        written = (unescaped(text[start:end]) for start, end in _links(text))
         found = dict.fromkeys(filter(_WHOLE_LINK.fullmatch, written))
         return [link for link in found if not (self.masked and masking.spans(link))]
 
@@ -87,7 +87,7 @@ class Entry:
             if not inside(start, dropped)
         ]
         return [
-            Run(_SPACE.sub(" ", html.unescape("".join(piece.text for piece in own))), *style)
+            Run(_SPACE.sub(" ", unescaped("".join(piece.text for piece in own))), *style)
             for style, own in groupby(pieces, key=lambda piece: piece[1:])
         ]
 

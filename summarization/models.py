@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from annotation.fields import IntegersField
 from annotation.models import Post, PostClass, Project, Wording
+from summarization.drafts import models as drafts  # noqa: F401 (so that Django finds them)
 from summarization.recipes import Recipe
 
 

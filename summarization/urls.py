@@ -1,6 +1,6 @@
 """Routes under /api/projects/{project}/."""
 
-from django.urls import path
+from django.urls import include, path
 
 from summarization import api
 
@@ -11,6 +11,7 @@ urlpatterns = [
     path("editions/<int:id>/", api.OneEdition.as_view(), name="edition"),
     path("editions/<int:id>/save/", api.Save.as_view(), name="save-edition"),
     path("editions/<int:id>/document/", api.Document.as_view(), name="document"),
+    path("", include("summarization.drafts.api")),
     path("sub-events/<int:id>/posts/", api.SubEventPosts.as_view(), name="sub-event-posts"),
     path("marks/", api.Marks.as_view(), name="marks"),
 ]

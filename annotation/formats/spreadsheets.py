@@ -97,6 +97,7 @@ def _is_ours(row: Row) -> bool:
 
 def _rows(export: Outgoing) -> Iterator[list[str]]:
     own = [*_LEADING, "labels" if export.multi_label else "label", *_ANSWER]
+    own += ["hint"] * export.has_hints
     predicted = _PREDICTED if export.has_predictions else []
     extra = _metadata_columns(export)
     yield [*own, *predicted, *extra, "metadata"]

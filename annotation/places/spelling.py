@@ -1,11 +1,12 @@
 """When two spellings are the same place name, and how a post is cut to look for one."""
 
-import html
 import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
 import regex
+
+from annotation.words import unescaped
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _WORD = regex.compile(
@@ -38,7 +39,7 @@ def key(name: str) -> str:
 
 def cut(text: str) -> list[Word]:
     """Without links and mentions, and with #PrayForTacloban as three words."""
-    parts = _WORD.split(_NOT_PROSE.sub("|", html.unescape(text)))
+    parts = _WORD.split(_NOT_PROSE.sub("|", unescaped(text)))
     words = []
     for gap, sign, word in zip(parts[::3], parts[1::3], parts[2::3], strict=False):
         if not sign:

@@ -127,12 +127,14 @@ def webhook(request: PageRequest, member: Member) -> HttpResponse:
     if form.is_valid():
         with problems_on(form):
             webhooks.configure(project, **form.cleaned_data)
+            request.session[_new_secret(member)] = found is None
             messages.success(request, "The webhook is saved.")
             return redirect("webhook", project.slug)
     log = list(webhooks.log(project))
     context = {
         "form": form,
         "webhook": found,
+        "new_secret": not request.htmx and request.session.pop(_new_secret(member), False),
         "states": feed.STATES,
         "log": log,
         "unsent": any(each.type != Delivery.Type.TEST and _unsent(each) for each in log),
@@ -155,11 +157,17 @@ def webhook_act(request: PageRequest, member: Member) -> HttpResponse:
             messages.success(request, "They are on their way again.")
         case "secret":
             webhooks.renew_secret(project)
+            request.session[_new_secret(member)] = True
             messages.success(request, "There is a new secret. Give it to the receiver.")
         case "remove":
             webhooks.remove(project)
             messages.success(request, "The webhook is removed.")
     return redirect("webhook", project.slug)
+
+
+def _new_secret(member: Member) -> str:
+    """In the session: the next page shows the secret, and no later one."""
+    return f"new_webhook_secret_{member.project_id}"
 
 
 def _unsent(delivery: Delivery) -> bool:

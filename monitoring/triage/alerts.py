@@ -5,12 +5,13 @@ that rescores the whole project announces nothing, and nor does a file of old po
 """
 
 from datetime import datetime, timedelta
+from uuid import NAMESPACE_OID, uuid5
 
 from django.db import transaction
 from django.db.models import Exists, Max, Min, OuterRef, Q, Subquery
 from django.utils import timezone
 
-from annotation import settling
+from annotation import bulk, settling
 from annotation.models import Annotation, Label, Wording
 from monitoring.models.triage import Delivery, Webhook
 from monitoring.triage import candidates, feed, items
@@ -71,9 +72,14 @@ def _queue(webhook: Webhook, best_first: list[int], now: datetime) -> None:
     lately = webhook.deliveries.filter(created_at__gt=now - timedelta(minutes=1))
     sent = lately.filter(type=Delivery.Type.ALERT).exclude(state=Delivery.State.COUNTED).count()
     room = max(MOST_A_MINUTE - sent, 0)
+    # A text that a source brings again after a restore gets the id that its receiver has seen.
+    digests = dict(
+        Wording.objects.filter(pk__in=bulk.among(best_first)).values_list("pk", "digest")
+    )
     Delivery.objects.bulk_create(
         Delivery(
             webhook=webhook,
+            key=uuid5(NAMESPACE_OID, f"{webhook.secret} {digests.get(pk)}"),
             type=Delivery.Type.ALERT,
             wording_id=pk,
             state=Delivery.State.WAITING if place < room else Delivery.State.COUNTED,

@@ -15,6 +15,7 @@ from monitoring.triage.serializers import (
     DeliverySerializer,
     FeedQuerySerializer,
     FeedSerializer,
+    NewWebhookSerializer,
     TriageActionSerializer,
     TriageItemSerializer,
     WebhookSerializer,
@@ -57,21 +58,24 @@ class Feed(ProjectView):
 class ManagersView(ProjectView):
     reads = Role.MANAGER  # an address, too, can hold a secret
 
-    def webhook(self) -> Response:
-        return Response(WebhookSerializer(get_object_or_404(Webhook, project=self.project)).data)
+    def webhook(self, new_secret: bool = False) -> Response:
+        shape = NewWebhookSerializer if new_secret else WebhookSerializer
+        return Response(shape(get_object_or_404(Webhook, project=self.project)).data)
 
 
 class OneWebhook(ManagersView):
     serializer_class = WebhookSerializer
 
     def get(self, request: Request, project: str) -> Response:
-        """Where alerts are announced, and the secret that signs them."""
+        """Where alerts are announced. The secret that signs them is shown only when it is new."""
         return self.webhook()
 
+    @extend_schema(responses=NewWebhookSerializer)
     def put(self, request: Request, project: str) -> Response:
         """Set the address, or pause the webhook. The operator must have allowed its host."""
+        new = webhooks.find(self.project) is None
         webhooks.configure(self.project, **self.body(WebhookSerializer))
-        return self.webhook()
+        return self.webhook(new_secret=new)
 
     def delete(self, request: Request, project: str) -> Response:
         """Remove the webhook, with its secret and its log."""
@@ -80,11 +84,11 @@ class OneWebhook(ManagersView):
 
 
 class Secret(ManagersView):
-    @extend_schema(request=None, responses=WebhookSerializer)
+    @extend_schema(request=None, responses=NewWebhookSerializer)
     def post(self, request: Request, project: str) -> Response:
         """Replace the secret. The old one signs nothing more."""
         webhooks.renew_secret(self.project)
-        return self.webhook()
+        return self.webhook(new_secret=True)
 
 
 class Test(ManagersView):

@@ -88,8 +88,14 @@ class WebhookSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Webhook
+        fields = ["url", "enabled"]
+
+
+class NewWebhookSerializer(WebhookSerializer):
+    secret = serializers.CharField(required=False, help_text="Only when it is new. Keep it.")
+
+    class Meta(WebhookSerializer.Meta):
         fields = ["url", "enabled", "secret"]
-        read_only_fields = ["secret"]
 
 
 class DeliverySerializer(serializers.ModelSerializer):

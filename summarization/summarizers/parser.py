@@ -1,6 +1,5 @@
 """Noun-verb pairs from spaCy's English dependency parser, which is loaded only when it is used."""
 
-import html
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -9,6 +8,7 @@ from itertools import accumulate
 from typing import Any
 
 from annotation import words
+from annotation.words import unescaped
 from summarization.summarizers import terms
 from summarization.summarizers.candidates import Pair
 
@@ -61,7 +61,7 @@ def _pipeline() -> Any:
 def spelled(text: str) -> list[str]:
     """A string for each token, with the punctuation that follows it."""
     return [
-        html.unescape(text[start:end]).replace("#", "") + text[end : end + 1].strip()
+        unescaped(text[start:end]).replace("#", "") + text[end : end + 1].strip()
         for start, end, _ in words.read_words(text)
     ]
 

@@ -9,6 +9,8 @@ from annotation.models import Project
 from jobs.problem import Problem
 from monitoring.questions import questions
 from summarization import briefings, documents, recipes
+from summarization.drafts import service as drafts
+from summarization.drafts.reading import DraftReading
 from summarization.reading import Reading
 from summarization.summarizers import methods
 from tocsin import terminal
@@ -57,9 +59,17 @@ def _weights(
     help="A file to write: Word if it ends in .docx, or else Markdown.",
 )
 @click.option("--personal", is_flag=True, help="Keep handles and phone numbers in a document.")
+@click.option("--draft", "shape", flag_value="plain", help="Have T5 turn it into prose.")
+@click.option("--draft-by-cluster", "shape", flag_value="clusters", help="A paragraph for each.")
 @terminal.json_option
 def command(
-    project: Project, name: str, output: Path | None, personal: bool, as_json: bool, **asked: Any
+    project: Project,
+    name: str,
+    output: Path | None,
+    personal: bool,
+    as_json: bool,
+    shape: str | None,
+    **asked: Any,
 ) -> None:
     """Write a briefing: the few posts that cover what the rest say."""
     if output and as_json:
@@ -73,12 +83,15 @@ def command(
     with terminal.replacing(output) if output else nullcontext(sys.stdout.buffer) as file:
         with terminal.progress() as report:
             edition = briefings.write_now(project, recipe, report, name)
+            draft = (
+                DraftReading(drafts.write(edition, shape, report), not personal) if shape else None
+            )
         reading = Reading(edition, masked=not personal)
         if as_json or output:
-            for note in reading.notes:
+            for note in reading.notes + (draft.notes if draft else []):
                 click.echo(note, err=True)
         if as_json:
-            terminal.print_json(reading.as_json())
+            terminal.print_json(reading.as_json() | ({"draft": draft.as_json()} if draft else {}))
         else:
             write = documents.word if suffix == ".docx" else documents.markdown
-            file.write(write(documents.outline(reading)))
+            file.write(write(draft.outline() if draft else documents.outline(reading)))

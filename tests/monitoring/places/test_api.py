@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 
 import pytest
 from click.testing import CliRunner
@@ -81,7 +82,7 @@ def test_posts_triage_exports_and_briefings_are_filtered_by_place(mapped, manage
     assert len(get(f"{URL}posts/", {"place": "?San Orrel"}).json()["posts"]) == 1
     assert get(f"{URL}posts/?place=San Orrel").status_code == 400
     written = CliRunner().invoke(export.command, ["flood", "--place", "Velmora"]).stdout
-    assert written.count("\n") == written.count("Peñaluz") == 1
+    assert json.loads(written)["text"] == "Rice is needed in Peñaluz"
     briefing = CliRunner().invoke(summarize.command, ["flood", "--place", "XA01"]).stdout
     assert "in Eastern Kessar" in briefing
     assert "bridge" in briefing
