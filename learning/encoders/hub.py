@@ -4,9 +4,12 @@ from contextlib import suppress
 from pathlib import Path
 
 import huggingface_hub
+from huggingface_hub import constants
 
+from jobs import troubles
 from jobs.problem import Problem
 
+PATIENCE = max(15, constants.HF_HUB_ETAG_TIMEOUT)  # seconds; a slow mirror's operator sets more
 _VOCABULARIES = ["tokenizer.json", "vocab.txt", "vocab.json", "*.model"]
 _FILES = [
     *_VOCABULARIES,
@@ -40,8 +43,13 @@ def _snapshot(name: str, offline: bool) -> Path:
 
 def _download(name: str) -> Path:
     try:
-        return _snapshot(name, offline=is_downloaded(name))
+        if not (here := is_downloaded(name)):
+            # The download's own first request has no time-out, and a dead line never answers.
+            huggingface_hub.model_info(name, revision="main", timeout=PATIENCE)
+        return _snapshot(name, offline=here)
     except Exception as error:  # the hub's, its HTTP client's and the disk's share no base class
+        if troubles.disk_is_full(error):
+            raise
         raise Problem(
             f"The encoder {name} is not a folder here, and can't be downloaded from Hugging Face. "
             "Check its name and the connection, or copy its files into a folder and name that."

@@ -119,6 +119,7 @@ def test_an_encoder_that_cannot_be_downloaded_says_what_to_do(monkeypatch, tmp_p
         raise ConnectionError
 
     monkeypatch.setattr(huggingface_hub, "snapshot_download", unreachable)
+    monkeypatch.setattr(huggingface_hub, "model_info", unreachable)
     with pytest.raises(Problem, match=r"some/encoder .* copy its files into a folder"):
         encoders.embedder("some/encoder", tmp_path)
     assert not any(path.is_dir() for path in tmp_path.iterdir())
