@@ -13,7 +13,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.utils import timezone
 
-from annotation import accounts, classes, ingest, projects, schemes, undoing
+from annotation import accounts, classes, hints, ingest, projects, schemes, undoing
 from annotation.models import Import, Project
 from annotation.reading.options import Options
 from annotation.reading.reader import Reader, Refused
@@ -172,6 +172,7 @@ def _begin(
     if survey.has_priorities and not project.priorities:
         projects.change(project, priorities=True)
         survey.report.note(NOW_PRIORITIES)
+    hints.make_room(project, survey.hints.values(), reader.name, survey.report)
     known = classes.by_name(project)
     unknown = [name for key, name in survey.classes.items() if key not in known]
     entries = schemes.entries_for(unknown, known)

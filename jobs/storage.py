@@ -24,7 +24,8 @@ _PARTIAL = ".part"
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
+def explained() -> Iterator[None]:
+    """Turns a bucket's failures into a Problem."""
     try:
         yield
     except Exception as error:
@@ -35,7 +36,7 @@ def _explained() -> Iterator[None]:
         raise
 
 
-@_explained()
+@explained()
 def save(name: str, file: File) -> None:
     """Store a file under exactly this name. Name it in the database only afterwards."""
     default_storage.delete(name)  # what a killed process had begun
@@ -52,7 +53,7 @@ def draft(name: str) -> Iterator[Path]:
         yield _path(name)
 
 
-@_explained()
+@explained()
 def publish(name: str) -> None:
     """Make a draft outlast this machine. Name it in the database only afterwards."""
     for path in _path(name).iterdir():
@@ -63,7 +64,7 @@ def publish(name: str) -> None:
                 default_storage.save(f"{name}/{path.name}", File(file))
 
 
-@_explained()
+@explained()
 def local_file(name: str) -> Path:
     path = _path(name)
     try:
@@ -79,7 +80,7 @@ def local_file(name: str) -> Path:
     return path
 
 
-@_explained()
+@explained()
 def local_folder(name: str) -> Path:
     path = _path(name)
     if not (_is_folder() or path.exists()):
@@ -103,7 +104,7 @@ def walk(folder: str) -> Iterator[str]:
         yield from walk(str(PurePosixPath(folder, each)))
 
 
-@_explained()
+@explained()
 def delete(name: str) -> None:
     """A file or a whole folder. Other machines drop their copies within a minute."""
     _remove(_path(name))
@@ -112,7 +113,7 @@ def delete(name: str) -> None:
             default_storage.delete(each)
 
 
-@_explained()
+@explained()
 def delete_abandoned(area: str, in_use: Collection[str]) -> None:
     """A process that is killed after storing something never names it in the database."""
     folders, files = _listed(area)
@@ -125,7 +126,7 @@ def delete_abandoned(area: str, in_use: Collection[str]) -> None:
                 delete(name)
 
 
-@_explained()
+@explained()
 def drop_stale_copies() -> None:
     """Remove from this machine's cache what has been deleted, or was never finished."""
     for path in list(_cache().glob("*/*")):
@@ -136,6 +137,10 @@ def drop_stale_copies() -> None:
             elif inside:
                 for each in set(path.glob("*")).difference(map(_path, inside)):
                     _remove(each)
+    for lock in _cache().glob("*.lock"):
+        with suppress(OSError):
+            if lock.stat().st_mtime < (timezone.now() - ABANDONED_AFTER).timestamp():
+                lock.unlink()
 
 
 def _is_folder() -> bool:

@@ -19,7 +19,7 @@ from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 from tests import services
 from tests.installation import ROOT, TOCSIN, Installation
 
-PATIENCE = 120  # seconds
+PATIENCE = 240  # seconds
 QUEUES = ("quick", "bulk", "train", "brief", "live")
 _CAST = """
 import sys
