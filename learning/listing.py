@@ -64,7 +64,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Page:
-    rows: list[Row]
+    rows: Sequence[Row]
     count: int  # at most MOST_COUNTED, if there is a filter
     has_more: bool
 

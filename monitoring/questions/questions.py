@@ -1,7 +1,7 @@
 """Standing questions: the ready ones, as a team may have changed them, and the team's own."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import IntegrityError, transaction
 from django.utils.text import slugify
@@ -62,7 +62,7 @@ def add(project: Project, name: str, **parts: Sequence[str]) -> Standing:
 
 
 @transaction.atomic
-def change(project: Project, question: Standing, **changes: str | Sequence[str]) -> Standing:
+def change(project: Project, question: Standing, **changes: Any) -> Standing:
     """A new name leaves the slug, and so its links and briefings, as they are."""
     fields = _checked(project, question, **(question.query._asdict() | changes))
     project.questions.update_or_create(slug=question.slug, defaults=fields)

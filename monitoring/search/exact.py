@@ -31,7 +31,9 @@ class Words:
     def of(cls, query: str) -> Self:
         if len(query) > LONGEST:
             raise Problem(f"A query can be {LONGEST:,} characters long at most.")
-        required, signs, is_name = [], [], dict[Word, bool]()
+        required: list[str] = []
+        signs: list[str] = []
+        is_name: dict[Word, bool] = {}
         for quoted, bare in text_index.QUOTED_OR_NOT.findall(query):
             word = tuple(text_index.terms(bare))
             if quoted.strip():
@@ -44,7 +46,9 @@ class Words:
         if not (is_name or required):
             required = [each for each in signs if not each.isascii()]  # such as an emoji
         if not (is_name or required):
-            raise Problem("Type what to look for, such as “bridge collapsed” or a place’s name.")
+            raise Problem(
+                "There is nothing to look for in this query. Try “bridge collapsed”, or a name."
+            )
         words = sorted(is_name, key=lambda word: (not is_name[word], -len("".join(word))))
         words = words[:MOST_WORDS]
         letters = any(map(str.isalpha, "".join(text_index.terms(query))))

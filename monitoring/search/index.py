@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from threading import Lock
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from monitoring.search.scoring import unit
 from monitoring.search.sketches import Direction, Ids, Sketches
 
 FEW = 10  # the mean of so few texts says too little about a project to be taken off in full
+_loading = Lock()
 
 
 class Index:
@@ -81,5 +83,6 @@ def complete(project: Project, report: runner.Report) -> None:
 
 @lru_cache(maxsize=128)
 def _embedded(encoder: str, texts: tuple[str, ...]) -> Floats:
-    embed = encoders.embedder(encoder, vectors.encoders_folder())
+    with _loading:  # or each of the first few searches would load an encoder of its own
+        embed = encoders.embedder(encoder, vectors.encoders_folder())
     return embed([words.tokens(text) for text in texts])

@@ -42,7 +42,7 @@ def test_a_phrase_a_mention_or_a_bare_number_must_be_in_the_post(stored, found, 
 
 @pytest.mark.parametrize("query", ["", "  ", "?!", '""', "the of"])
 def test_a_query_with_nothing_to_look_for_is_told_so(stored, search, query):
-    assert "Type what to look for" in search(query=query)["detail"]
+    assert "nothing to look for" in search(query=query)["detail"]
 
 
 def test_more_like_a_post_leaves_out_the_post_itself(stored, found):

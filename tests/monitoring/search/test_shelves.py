@@ -5,7 +5,7 @@ from jobs.runner import silent
 from learning import vectors
 from learning.models import Vector
 from monitoring.models.search import Shelf
-from monitoring.search import shelves
+from monitoring.search import finding, shelves
 from monitoring.search.sketches import Sketches
 from tests import story
 
@@ -65,9 +65,9 @@ def test_another_encoders_vectors_are_never_mixed_in(project, stored, search, se
 
 
 def test_a_search_takes_no_more_queries_for_more_shelves(
-    stored, search, django_assert_max_num_queries
+    project, stored, django_assert_max_num_queries
 ):
     stored(*(f"agua {n}" for n in range(200)))
-    search(query="water")
-    with django_assert_max_num_queries(18):
-        search(query="water")
+    finding.by_query(project, "water", None, 20)
+    with django_assert_max_num_queries(7):
+        finding.by_query(project, "water", None, 20)
