@@ -4,6 +4,7 @@ from django.conf import settings
 from django.db import migrations, models
 
 import annotation.fields
+import summarization.drafts.models
 
 
 class Migration(migrations.Migration):
@@ -15,6 +16,28 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Draft",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("clustered", models.BooleanField()),
+                ("writer", models.CharField(max_length=200)),
+                (
+                    "paragraphs",
+                    models.JSONField(
+                        help_text="Each is a section's id, and sentences with post ids."
+                    ),
+                ),
+                ("dropped", models.JSONField(help_text="How many sentences, for each reason.")),
+                ("notes", models.JSONField(default=list)),
+                ("written_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
         migrations.CreateModel(
             name="Parse",
             fields=[
@@ -65,6 +88,33 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["name"],
             },
+        ),
+        migrations.CreateModel(
+            name="DraftSource",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "draft",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="sources",
+                        to="summarization.draft",
+                    ),
+                ),
+                (
+                    "post",
+                    models.ForeignKey(
+                        on_delete=summarization.drafts.models.with_its_draft,
+                        related_name="+",
+                        to="annotation.post",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Edition",
@@ -119,6 +169,15 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["-pk"],
             },
+        ),
+        migrations.AddField(
+            model_name="draft",
+            name="edition",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="draft",
+                to="summarization.edition",
+            ),
         ),
         migrations.CreateModel(
             name="Mark",
