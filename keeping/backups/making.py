@@ -16,6 +16,7 @@ from django.conf import settings
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
+from jobs import storage
 from jobs.problem import Problem
 from jobs.runner import Report, silent
 from keeping import files, schema
@@ -54,6 +55,7 @@ def is_set_up(tables: schema.Tables) -> bool:
     return tables.keys() >= _NEEDED
 
 
+@storage.explained()
 def make(path: Path, report: Report = silent) -> Made:
     """Of the database as it is, which may be behind this release."""
     if path.exists() and (not path.is_file() or path.resolve().parent == settings.HOME):

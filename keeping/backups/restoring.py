@@ -30,6 +30,7 @@ class Restored:
     copy: Path | None  # of what was here before
 
 
+@storage.explained()
 def restore(path: Path, replace: bool = False, report: Report = silent) -> Restored:
     with archive.opened(path) as backup, upgrading.lock():
         tables = _tables(backup)

@@ -9,10 +9,11 @@ from django.db.models import F
 from django.utils import timezone
 
 from annotation import bulk, deleting, ingest, tombstones
-from annotation.models import Project
+from annotation.models import Post, Project
 from jobs import service as jobs
 from monitoring.models.sources import Seen, Source
 from monitoring.sources.haul import Haul
+from monitoring.tracking import forgetting
 from monitoring.tracking import service as tracking
 
 NOTICES_KEPT = 5
@@ -58,7 +59,10 @@ def take(source: Source, haul: Haul) -> Counts:
             ingest.store(project, kept, report=report)
         if gone:
             tracking.forget(project, gone)
-        deleted = deleting.delete_posts(project, _stored(project, gone).values(), for_good=True)
+        going = _stored(project, gone).values()
+        texts = Post.objects.filter(pk__in=bulk.among(going)).values_list("text", flat=True)
+        forgetting.unlearn(project, list(texts))
+        deleted = deleting.delete_posts(project, going, for_good=True)
         counts = Counts(
             added=report.added,
             set_aside=len(offered) - len(kept),

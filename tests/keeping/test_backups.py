@@ -19,10 +19,11 @@ from jobs import storage
 from jobs.models import Job
 from jobs.problem import Problem
 from keeping import erasing, schema, upgrading
-from keeping.backups import databases, making, restoring, rows
+from keeping.backups import archive, databases, making, restoring, rows
 from keeping.selecting import Selection
 from monitoring.models.triage import Delivery
 from tests import services, story
+from tests.jobs.test_storage import bucket, stand_in  # noqa: F401
 from tests.keeping.furnishing import MARKER, add_version
 
 RESUMED = {"jobs.Job", "monitoring.Webhook", "monitoring.Delivery"}
@@ -143,6 +144,18 @@ def test_it_is_of_one_moment_while_people_work_and_models_come_and_go(
     with at("other"):
         restoring.restore(tmp_path / "a.zip")
         assert [everything()] == moments
+
+
+def test_files_go_into_a_bucket_and_come_out_again(unmigrated, at, backup, bucket, tmp_path):  # noqa: F811
+    with at("server"):
+        restoring.restore(backup)
+        assert not (tmp_path / "server" / "files").exists()
+        assert default_storage.open("models/of1v1/first.safetensors").read() == b"weights"
+        made = making.make(tmp_path / "a.zip")
+    with archive.opened(backup) as first, archive.opened(made.path) as second:
+        assert len(first.manifest["files"]) == 4
+        for name in first.manifest["files"]:
+            assert first.file(name).read() == second.file(name).read()
 
 
 def test_a_backup_that_fails_leaves_the_last_one(home, tmp_path):

@@ -123,7 +123,9 @@ def test_many_posts_go_by_a_job_that_holds_none_of_the_words_asked_for(flood, ho
     assert (flood.posts.count(), holding(home)) == (21, set())
 
 
-def test_a_tracker_that_loses_all_its_posts_stops(flood):
+def test_a_tracker_forgets_what_an_author_deletes_and_stops_when_nothing_is_left(flood):
+    batches.receive(flood, [], [ID])
+    assert tracking.current(flood).seeds == 6
     erasing.request(flood, Selection(matching=search.PostFilter()))
     assert tracking.current(flood) is None
 
