@@ -18,11 +18,10 @@ import psutil
 
 from benchmarks import datasets
 from benchmarks.live import spliced
-from tests import story
 from tests.faults.site import Site, site, soon
+from tests.faults.trial import labelled
 
 PATIENCE = 3600  # seconds
-LABELS = 30
 
 
 def settle(here: Site) -> None:
@@ -64,7 +63,7 @@ def main() -> None:
     os.environ["LOKY_MAX_CPU_COUNT"] = "1"
     real = datasets.read(asked.data / "stream" / "hagupit.jsonl")
     posts = [*islice(spliced(real, random.Random(0)), asked.posts)]
-    posts += [each.as_json() for each in story.records(LABELS)]
+    posts += [each.as_json() for each in labelled()]
     with tempfile.TemporaryDirectory() as folder, site(folder, asked.encoder, True) as here:
         here.start_workers("one", ["bulk", "train"])
         here.start_workers("two", ["bulk"])

@@ -15,9 +15,14 @@ from tests.faults import audit
 from tests.faults.site import PATIENCE, soon
 
 KINDS = {"annotating": "refit", "importing": "import", "training": "train", "scoring": "score"}
+FIRST_LABELS = 30
 FIRST_POSTS = 1100  # three batches to score
 FILE_POSTS = 5200  # three batches to store, nearly all of them reposts
 MODEL_FILES = 7
+
+
+def labelled():
+    return story.records(FIRST_LABELS)
 
 
 def plan(kills, seed, victims):
@@ -33,7 +38,7 @@ class Trial:
         """Jobs of `kinds` must end. By default that is all of them."""
         self.site, self.pick, self.patience = site, random.Random(seed), patience
         self.ledger, self.kinds = audit.Ledger(), kinds
-        self.upload(story.records(30) + story.records(FIRST_POSTS, labelled=False, first=30))
+        self.upload(labelled() + story.records(FIRST_POSTS, labelled=False, first=FIRST_LABELS))
         self.settle()
         for _ in range(2):  # to roll between
             site.call("train/", {"model": "quick"})
