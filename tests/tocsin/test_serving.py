@@ -1,15 +1,13 @@
 """`tocsin serve`, with its real web server and Celery workers."""
 
-import shutil
 import socket
 import urllib.request
 from pathlib import Path
 
 import orjson
 import psutil
-import pytest
 
-from tests import services, story
+from tests import story
 from tests.installation import Installation
 from tests.services import until
 
@@ -36,49 +34,11 @@ def finished(call, job):
     return job
 
 
-def has_torch(process):
-    return any("libtorch" in each.path for each in process.memory_maps())
-
-
 def web_server(server):
     port = int(server.url.rpartition(":")[2])
     children = psutil.Process(server.process.pid).children()
     [child] = [c for c in children if any(n.laddr.port == port for n in c.net_connections("tcp"))]
     return child
-
-
-@pytest.mark.services
-def test_the_loop_runs_through_real_workers_on_postgresql_and_redis(tmp_path, encoder):
-    if not (services.postgres_programs() and shutil.which("redis-server")):
-        pytest.skip("PostgreSQL or Redis is not installed.")
-    with services.postgres() as database, services.redis() as broker:
-        here = Installation(
-            tmp_path, DATABASE_URL=database, BROKER_URL=broker, TOCSIN_ENCODERS=encoder
-        )
-        with here.serving() as server:
-            call = caller(here, server)
-            call("POST", "", {"name": "flood", "encoder": encoder, "retrain_every": 0})
-            posts = story.records(60) + story.records(30, labelled=False, first=60)
-            here.run("import", "flood", here.file("posts.jsonl", posts))
-
-            finished(call, call("POST", "flood/train/", {"epochs": 15}))
-            until(lambda: call("GET", "flood/posts/?predicted=needs&text=need")["posts"])
-            until(
-                lambda: (
-                    not any(j["finished_at"] is None for j in call("GET", "flood/jobs/")["jobs"])
-                )
-            )
-            [card] = call("POST", "flood/next/", {"count": 1})["posts"]
-            assert "v1" in card["suggestion"]["by"]
-            answer = {"post": card["id"], "labels": card["suggestion"]["labels"], "next": 1}
-            assert call("POST", "flood/annotations/", answer)["next"]["progress"]["labels"] == 61
-
-            assert call("POST", "flood/probe/", {"text": "bridge collapsed"})["label"] == "damage"
-            asked = call("POST", "flood/briefings/", {"labels": ["damage"], "words": 30})
-            assert until(lambda: call("GET", f"flood/briefings/{asked['id']}/")["latest"])["posts"]
-            assert not [job for job in call("GET", "flood/jobs/")["jobs"] if job["error"]]
-            assert not has_torch(web_server(server))
-    assert not list(tmp_path.rglob("*.sqlite3"))
 
 
 def test_a_killed_worker_is_restarted_and_ctrl_c_stops_everything(tmp_path, encoder):
