@@ -57,6 +57,7 @@ def answers(draw, text, several, by):
         by,
         draw(st.sampled_from(["imported", "typed", "accepted"])),
         draw(st.booleans()),
+        draw(st.sampled_from(["", "Eyewitness", "=NGO, local"])),
     )
 
 
