@@ -46,7 +46,7 @@ def main() -> None:
         print(f"| {stage} | {left:,} of {len(going):,} |")
 
     count("After deleting the rows")
-    scrubbing.COMPACTED_UP_TO = 0
+    scrubbing.COMPACTED_AT_ONCE = scrubbing.COMPACTED_WHEN_QUIET = 0
     scrubbing.scrub(silent)
     count("After clearing the index and the log")
     scrubbing.scrub(silent, compact=True)

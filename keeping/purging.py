@@ -53,7 +53,8 @@ def run(job: Job, report: Report) -> dict[str, Any]:
     if not (job.params.get("routine") and any(e.result.get("purged") == last for e in earlier)):
         leftovers.of_briefings(project)
         leftovers.of_replays(project)
-        scrubbing.scrub(report)
+        if not scrubbing.scrub(report):
+            return {"expired": count}  # and so the next routine job goes on with it
     return {"expired": count, "purged": last}
 
 

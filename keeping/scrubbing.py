@@ -1,21 +1,25 @@
 """Overwrites what a SQLite database's files still hold of deleted rows.
 
 `secure_delete`, in the settings, zeroes a row as it goes. That leaves its words in the search
-index until that is merged, its pages' earlier states in the log, and any stray copy from when it
-moved between pages.
+index until that is merged, its pages' earlier states in the log, and now and then a stray copy
+from when it moved between pages, which only rewriting the file removes.
 """
 
 import time
+from datetime import timedelta
 
 from django.db import connection
+from django.utils import timezone
 
+from annotation.models import Annotation
 from jobs import troubles
 from jobs.problem import Problem
 from jobs.runner import Report
 from keeping.erasing import PAUSE
 
-# Rewriting the whole file holds up every writer, which at this size is for about a second.
-COMPACTED_UP_TO = 100 << 20
+# Rewriting holds up every writer, so the larger of these sizes waits until nobody is labelling.
+COMPACTED_AT_ONCE, COMPACTED_WHEN_QUIET = 100 << 20, 1 << 30
+QUIET_AFTER = timedelta(minutes=15)
 PAGES_MERGED = 500
 PATIENCE = 30  # seconds
 STILL_READ = (
@@ -24,45 +28,59 @@ STILL_READ = (
 )
 
 
-def scrub(report: Report, compact: bool = False) -> None:
-    """With `compact`, the file is rewritten however large it is."""
+def scrub(report: Report, compact: bool = False) -> bool:
+    """False if rewriting the file has to wait. With `compact` it is done whatever the size."""
     if connection.vendor != "sqlite":
-        return
+        return True
+    _merge_indexes(report)
+    pages = _value("PRAGMA page_count") - _value("PRAGMA freelist_count")
+    used = pages * _value("PRAGMA page_size")
+    most = COMPACTED_WHEN_QUIET if _is_quiet() else COMPACTED_AT_ONCE
+    if compact := compact or used <= min(most, troubles.free_bytes() / 3):
+        report("Compacting the database", 0)
+        _value("VACUUM")
+    _empty_log(report)
+    return compact or used > COMPACTED_WHEN_QUIET
+
+
+def _is_quiet() -> bool:
+    last = Annotation.objects.order_by("-pk").values_list("created_at", flat=True).first()
+    return last is None or last < timezone.now() - QUIET_AFTER
+
+
+def _merge_indexes(report: Report) -> None:
     with connection.cursor() as cursor:
-
-        def value(sql: str) -> int:
-            return cursor.execute(sql).fetchone()[0]
-
-        indexes = cursor.execute("SELECT name FROM sqlite_master WHERE sql LIKE '%USING fts5(%'")
-        for [name] in indexes.fetchall():
-            index, pages = connection.ops.quote_name(name), -PAGES_MERGED  # negative: all into one
-            while True:
-                report("Clearing the search index", 0)
-                before = value("SELECT total_changes()")
-                cursor.execute(f"INSERT INTO {index} ({index}, rank) VALUES ('merge', {pages})")
-                if value("SELECT total_changes()") - before < 2:
-                    break
-                pages = PAGES_MERGED
-                time.sleep(PAUSE)
-
-        used = value("PRAGMA page_size") * (
-            value("PRAGMA page_count") - value("PRAGMA freelist_count")
-        )
-        if compact or used <= min(COMPACTED_UP_TO, troubles.free_bytes() / 3):
-            report("Compacting the database", 0)
-            cursor.execute("VACUUM")
-
-        # It keeps writers out while it waits for readers, so it must not wait for long at a time.
-        usual, deadline = value("PRAGMA busy_timeout"), time.monotonic() + PATIENCE
+        found = cursor.execute("SELECT name FROM sqlite_master WHERE sql LIKE '%USING fts5(%'")
+        indexes = [connection.ops.quote_name(name) for [name] in found.fetchall()]
+    for index in indexes:
+        pages = -PAGES_MERGED  # a negative number begins a merge of all segments into one
         while True:
-            report("Clearing the database's log", 0)
-            cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")
-            cursor.execute("PRAGMA busy_timeout=100")
-            try:
-                if not value("PRAGMA wal_checkpoint(TRUNCATE)"):
-                    return
-            finally:
-                cursor.execute(f"PRAGMA busy_timeout={usual}")
-            if time.monotonic() > deadline:
-                raise Problem(STILL_READ)
-            time.sleep(5 * PAUSE)
+            report("Clearing the search index", 0)
+            before = _value("SELECT total_changes()")
+            _value(f"INSERT INTO {index} ({index}, rank) VALUES ('merge', {pages})")
+            if _value("SELECT total_changes()") - before < 2:
+                break
+            pages = PAGES_MERGED
+            time.sleep(PAUSE)
+
+
+def _empty_log(report: Report) -> None:
+    """SQLite keeps writers out while it waits for readers here, so each wait is short."""
+    usual, deadline = _value("PRAGMA busy_timeout"), time.monotonic() + PATIENCE
+    while time.monotonic() < deadline:
+        report("Clearing the database's log", 0)
+        _value("PRAGMA wal_checkpoint(PASSIVE)")
+        _value("PRAGMA busy_timeout=100")
+        try:
+            if not _value("PRAGMA wal_checkpoint(TRUNCATE)"):
+                return
+        finally:
+            _value(f"PRAGMA busy_timeout={usual}")
+        time.sleep(5 * PAUSE)
+    raise Problem(STILL_READ)
+
+
+def _value(sql: str) -> int:
+    with connection.cursor() as cursor:
+        row = cursor.execute(sql).fetchone()
+    return row[0] if row else 0

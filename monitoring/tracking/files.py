@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from annotation import ingest
+from annotation import ingest, tombstones
 from annotation.models import Import, Project
 from annotation.reading.ids import Ids
 from annotation.reading.options import Options
@@ -33,7 +33,8 @@ class Stream:
             for batch in self.reader.batches():
                 progress(f"Tracking through {report.posts:,} posts", read / report.posts)
                 read += len(batch)
-                with service.sifting(project, self._unlabelled(batch), again) as kept:
+                offered = tombstones.let_in(project, self._unlabelled(batch), report)
+                with service.sifting(project, offered, again) as kept:
                     ingest.store(project, kept, source, report)
                 yield from kept
         finally:

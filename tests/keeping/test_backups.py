@@ -152,10 +152,10 @@ def test_files_go_into_a_bucket_and_come_out_again(unmigrated, at, backup, bucke
         assert not (tmp_path / "server" / "files").exists()
         assert default_storage.open("models/of1v1/first.safetensors").read() == b"weights"
         made = making.make(tmp_path / "a.zip")
-    with archive.opened(backup) as first, archive.opened(made.path) as second:
-        assert len(first.manifest["files"]) == 4
-        for name in first.manifest["files"]:
-            assert first.file(name).read() == second.file(name).read()
+        with archive.opened(backup) as first, archive.opened(made.path) as second:
+            assert len(first.manifest["files"]) == 4
+            for name in first.manifest["files"]:
+                assert first.file(name).read() == second.file(name).read()
 
 
 def test_a_backup_that_fails_leaves_the_last_one(home, tmp_path):
@@ -209,6 +209,6 @@ def test_each_release_s_backup_opens(path, at):
             "",
             "posts/?text=bridge",
             "sources/",
-            f"briefings/{project.briefings.get().pk}/",
+            f"briefings/{project.briefings.get(name='Morning').pk}/",
         ):
             assert browser.get(f"/projects/demo/{page}").status_code == 200

@@ -5,7 +5,9 @@ from datetime import timedelta
 import pytest
 from click.testing import CliRunner
 from django.apps import apps
+from django.db import connection
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from annotation import accounts, ingest, projects, search, tombstones
@@ -51,12 +53,27 @@ def flood(home, monkeypatch):
 @pytest.mark.parametrize("compacted", [True, False], ids=["small database", "large database"])
 @pytest.mark.parametrize("selection", [Selection([ID]), Selection(author=f"@{AUTHOR.upper()}")])
 def test_nothing_of_a_deleted_post_is_left(flood, home, selection, compacted, monkeypatch):
-    monkeypatch.setattr(scrubbing, "COMPACTED_UP_TO", compacted << 30)
+    monkeypatch.setattr(scrubbing, "COMPACTED_AT_ONCE", compacted << 30)
     assert erasing.request(flood, selection) == (1, None)
     work()
     assert holding(home) == set()
     assert search.PostFilter(text="ward").posts(flood).count() == flood.posts.count() == 21
     assert tracking.current(flood).seeds == 6
+
+
+def test_a_large_database_is_rewritten_once_nobody_is_labelling(flood, monkeypatch):
+    def an_hour_later():
+        Job.objects.update(created_at=timezone.now() - timedelta(minutes=61))
+        purging.request_due()
+        with CaptureQueriesContext(connection) as queries:
+            work()
+        return any(each["sql"] == "VACUUM" for each in queries)
+
+    monkeypatch.setattr(scrubbing, "COMPACTED_AT_ONCE", 0)
+    erasing.request(flood, Selection([ID]))
+    assert not an_hour_later()
+    flood.annotations.update(created_at=timezone.now() - timedelta(minutes=16))
+    assert (an_hour_later(), an_hour_later()) == (True, False)
 
 
 def test_a_replay_goes_on_without_it(flood, home):
