@@ -30,6 +30,7 @@ from tocsin import cli
 
 TOCSIN, MANAGE = [sys.executable, "-m", "tocsin"], [sys.executable, "manage.py"]
 DELETE = "from annotation.models import Project; Project.objects.get(slug='{}').delete()"
+MADE_ANEW = ["-e", "contenttypes", "-e", "auth.permission"]
 BETWEEN_SAVES = 0.25  # seconds
 
 
@@ -59,7 +60,7 @@ def main() -> None:
         _step("Delete the project", [*TOCSIN, "delete", slug, "--project", "--yes"])
         _step("Restore", restore, annotating=False)
         if not asked.no_baselines:
-            _step("`dumpdata`", [*MANAGE, "dumpdata", "--format", "jsonl", "-o", dump])
+            _step("`dumpdata`", [*MANAGE, "dumpdata", "--format", "jsonl", *MADE_ANEW, "-o", dump])
             _step("`Project.delete()`", [*MANAGE, "shell", "-c", DELETE.format(slug)])
             subprocess.run([*MANAGE, "flush", "--no-input"], check=True)
             _step("`loaddata`", [*MANAGE, "loaddata", dump], annotating=False)

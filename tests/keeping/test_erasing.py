@@ -147,6 +147,15 @@ def test_a_tracker_forgets_what_an_author_deletes_and_stops_when_nothing_is_left
     assert tracking.current(flood) is None
 
 
+def test_every_foreign_key_leads_an_index_or_each_deleted_row_would_scan_a_table(db):
+    with connection.cursor() as cursor:
+        for table in apps.get_models():
+            built = connection.introspection.get_constraints(cursor, table._meta.db_table).values()
+            indexes = [e for e in built if e["index"] or e["unique"] or e["primary_key"]]
+            keys = {field.column for field in table._meta.concrete_fields if field.is_relation}
+            assert keys <= {each["columns"][0] for each in indexes if each["columns"]}, table
+
+
 def test_the_command_asks_first_and_takes_nothing_by_mistake(flood):
     for arguments, cause in [
         ([], "Say what to delete"),
