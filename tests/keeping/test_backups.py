@@ -15,16 +15,16 @@ from django.test import Client
 
 from annotation import accounts, ingest, projects, search
 from annotation.models import Post, Project
-from jobs import storage
+from jobs import runner, storage
 from jobs.models import Job
 from jobs.problem import Problem
-from keeping import erasing, schema, upgrading
+from keeping import dropping, erasing, schema, upgrading
 from keeping.backups import archive, databases, making, restoring, rows
 from keeping.selecting import Selection
 from monitoring.models.triage import Delivery
 from tests import services, story
 from tests.jobs.test_storage import bucket, stand_in  # noqa: F401
-from tests.keeping.furnishing import MARKER, add_version
+from tests.keeping.furnishing import AUTHOR, MARKER, add_version
 
 RESUMED = {"jobs.Job", "monitoring.Webhook", "monitoring.Delivery"}
 RELEASES = sorted(Path(__file__).with_name("releases").glob("*.zip"))
@@ -78,6 +78,13 @@ def test_everything_comes_back_by_way_of_postgresql(home, unmigrated, at, tmp_pa
         with pytest.raises(ZeroDivisionError), databases.replacement():
             raise ZeroDivisionError
         assert Project.objects.count() == 2
+
+        flood = projects.named("flood")
+        assert erasing.request(flood, Selection(author=AUTHOR, reposts=True)).posts == 1
+        runner.run_here("purge", flood.pk, runner.silent)
+        dropping.request(flood)
+        runner.run_here("purge", flood.pk, runner.silent)
+        assert (Project.objects.get().slug, Post.objects.count()) == ("next", 0)
     with at("laptop"):
         restoring.restore(tmp_path / "from-postgresql.zip")
         assert everything() == before
