@@ -16,6 +16,7 @@ SMALLEST = 1000  # people, for a place that GeoNames gives fewer or none
 USUAL = 30_000  # people, for a place in a team's own file
 # On the Zipf scale. A language talks more of its own places than English does.
 AT_HOME = 0.5
+EVERYDAY = 4.7
 _LISTED_AS = {"tl": "fil", "no": "nb", "hr": "sh", "sr": "sh", "bs": "sh"}  # in wordfreq
 _BRACKETS = re.compile(r"\(([^)]*)\)")
 _NOTES = {"capital", "pob", "poblacion", "not a province"}
@@ -78,7 +79,10 @@ def names(
         others = [keys(each) for each in entry.spellings]
         if entry.level == POINT:  # or the nickname "Space City" would make a place of "space"
             others = [{spelling.key(each)} - {""} for each in entry.spellings]
-        for key in sorted(own.union(*others)):
+        # "Capital District" is not "capital".
+        shortened = own - {spelling.key(_BRACKETS.sub(" ", entry.name))}
+        words = {key for key in shortened if zipf.get(key, 0) > EVERYDAY}
+        for key in sorted((own - words).union(*others)):
             doubt = _doubt(key, people if key in own else min(people, 10 * USUAL), zipf)
             if entry.population is None and len(key) > 3:  # the team has listed it for a reason
                 doubt = min(doubt, Doubt.SOME)

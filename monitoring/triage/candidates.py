@@ -27,16 +27,25 @@ class Candidate(NamedTuple):
 
 
 def gather(
-    project: Project, scale: Scale, posts: QuerySet[Post] | None, class_id: int | None
+    project: Project,
+    scale: Scale,
+    posts: QuerySet[Post] | None,
+    class_id: int | None,
+    wordings: QuerySet | None = None,
 ) -> set[int]:
-    """Untouched wordings among these posts: the newest, and the most urgent of late and ever."""
+    """Untouched wordings among these posts: the newest, and the most urgent of late and ever.
+
+    `wordings` has the ids of those posts' texts, where they can be had without reading the posts.
+    """
+    if wordings is None and posts is not None:
+        wordings = posts.values("wording")
     newest = (project.posts if posts is None else posts).order_by("-created_at", "-wording")
     recent = list(newest.values_list("wording", flat=True)[:RECENT])
     # With no project named, the database starts from these wordings and not from an index.
     among_recent = wanted = Q(pk__in=bulk.among(set(recent)))
     # A filter may have to read every post, so it runs again only if it has more to give.
     if len(recent) == RECENT:
-        wanted = Q(project=project) & (Q() if posts is None else Q(pk__in=posts.values("wording")))
+        wanted = Q(project=project) & (Q() if wordings is None else Q(pk__in=wordings))
     of_class = Q(classes__has=class_id) if class_id else Q()
     untouched = ~Exists(Handling.objects.filter(pk=OuterRef("pk")))
 

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from annotation import classes, search
 from annotation.models import Member, Post, Project
+from annotation.places import lookup
 from monitoring.models.triage import Handling
 from monitoring.triage import candidates, items, reranking, urgency
 from monitoring.triage.candidates import Candidate
@@ -39,6 +40,11 @@ class Filter:
         )
         return None if wanted == search.PostFilter() else wanted.posts(project)
 
+    def wordings(self, project: Project) -> QuerySet | None:
+        """The ids of the texts that match, if a place is all that is asked of the posts."""
+        alone = not (self.text or self.author or self.since or self.until)
+        return lookup.wordings(project, self.place) if self.place and alone else None
+
 
 @dataclass(frozen=True)
 class Page:
@@ -57,7 +63,9 @@ def page(member: Member, wanted: Filter, number: int = 1) -> Page:
     start, end = (number - 1) * PAGE, number * PAGE
     if wanted.state == "open":
         least = min(LEAST.get(wanted.least, 1), project.alert_level)
-        gathered = candidates.gather(project, scale, wanted.posts(project), class_id)
+        gathered = candidates.gather(
+            project, scale, wanted.posts(project), class_id, wanted.wordings(project)
+        )
         found = [
             each
             for each in candidates.weighed(scale, gathered - withheld)

@@ -30,6 +30,12 @@ class Item(listing.Row):
         return source.classes if source else ()
 
     @property
+    def narrowest(self) -> list[Mention]:
+        """Its mentions, without the areas that another of them lies in."""
+        around = {code for each in self.mentions if each.place for code in each.place.codes[:-1]}
+        return [each for each in self.mentions if not (each.place and each.place.code in around)]
+
+    @property
     def given_priority(self) -> str:
         return self.label.priority if self.label else ""
 

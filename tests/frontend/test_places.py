@@ -33,7 +33,7 @@ def test_the_teams_outlines_take_the_place_of_the_shores(project, manager, api):
     say(project, "The bridge in Kelvarra is down")
     page = api(manager).get(URL).text
     assert page.count('class="land shade-0"') == 5
-    assert "<title>Ostrel: 1 post</title>" in page
+    assert "<title>Lower Ulde: 1 post</title>" in page
     assert "GSHHG" not in page
 
 
