@@ -39,7 +39,8 @@ def main() -> None:
             rounds += plan(asked.kills // 24, asked.seed, ["machine"])
             for number, (activity, victim) in enumerate(rounds, 1):
                 seconds[victim, activity].append(took := trial.round(activity, victim))
-                print(f"{number}. {victim} while {activity}: {took:.1f} s", file=sys.stderr)
+                intact = f"{len(trial.ledger.labels)} saved labels intact"
+                print(f"{number}. {victim}, {activity}: {took:.1f} s, {intact}", file=sys.stderr)
             ledger, unanswered = trial.ledger, len(here.unanswered)
 
     print(f"| Killed | {' | '.join(KINDS)} | Median s | Longest s |")

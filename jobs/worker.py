@@ -44,6 +44,7 @@ def work(queues: Sequence[str]) -> None:
             queues=list(queues),
             pool="threads" if _threads(queues) > 1 else "solo",
             concurrency=_threads(queues),
+            use_eventloop=False,  # which can stay deaf for good after Redis restarts during a job
             without_gossip=True,
             without_heartbeat=True,
             without_mingle=True,
