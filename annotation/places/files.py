@@ -106,7 +106,8 @@ def _read_table(table: tables.Table, unit: str, found: Collector) -> list[str]:
 
 def _read_features(source: Source, found: Collector) -> list[str]:
     """Returns the features' properties, if none of them has names."""
-    named, seen = False, {}
+    named = False
+    seen: dict[str, None] = {}
     roles: dict[tuple[str, ...], dict[int, columns.Column]] = {}
     for number, feature in enumerate(_features(source), 1):
         try:
