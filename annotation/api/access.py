@@ -8,6 +8,7 @@ from rest_framework.views import APIView
 
 from annotation import access
 from annotation.models import Member, Project, Role
+from jobs.problem import Problem
 
 
 class BearerScheme(OpenApiAuthenticationExtension):
@@ -24,7 +25,11 @@ class View(APIView):
         return cast(User, self.request.user)
 
     def body(self, serializer: type[serializers.Serializer], **options: Any) -> dict[str, Any]:
-        return _validated(serializer(data=self.request.data, **options))
+        try:
+            sent = self.request.data
+        except RecursionError:
+            raise Problem("This JSON is nested too deeply.") from None
+        return _validated(serializer(data=sent, **options))
 
     def query(self, serializer: type[serializers.Serializer]) -> dict[str, Any]:
         return _validated(serializer(data=self.request.query_params))

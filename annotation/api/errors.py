@@ -1,3 +1,4 @@
+import json
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,7 +13,9 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, Problem):
         return Response({"detail": str(error)}, status=400)
     if isinstance(error, exceptions.ValidationError):
-        return Response({"detail": one_line(error.detail), "fields": error.detail}, status=400)
+        # An error may quote half of an emoji, which UTF-8 can't hold.
+        fields = json.loads(json.dumps(error.detail, ensure_ascii=False).encode(errors="replace"))
+        return Response({"detail": one_line(fields), "fields": fields}, status=400)
     return views.exception_handler(error, context)
 
 

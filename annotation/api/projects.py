@@ -31,6 +31,7 @@ class TallySerializer(serializers.ModelSerializer):
 
 
 class ProjectSerializer(serializers.ModelSerializer):
+    slug = serializers.CharField(read_only=True)  # its pattern would allow only ASCII in a schema
     counts = TallySerializer(source="tally", read_only=True)
     classes = serializers.SerializerMethodField()
 

@@ -122,4 +122,5 @@ class ModelFile(VersionView):
         file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
         portable.export(version, file)
         file.seek(0)
-        return FileResponse(file, as_attachment=True, filename=portable.file_name(version))
+        name = portable.file_name(version)
+        return FileResponse(file, as_attachment=True, filename=name, content_type="application/zip")

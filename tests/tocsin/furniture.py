@@ -14,6 +14,7 @@ from monitoring.tracking import rejected
 from monitoring.tracking import service as tracking
 from monitoring.triage import webhooks
 from summarization import briefings, recipes
+from summarization.drafts.models import Draft
 from tests import story
 from tests.conftest import join
 from tests.frontend import findings
@@ -37,6 +38,7 @@ def furnish(slug, manager, train):
     findings.note(project, post=post.external_id)
 
     edition = briefings.write_now(project, recipes.make(project), silent, "Morning")
+    Draft.objects.create(edition=edition, clustered=False, paragraphs=[], dropped={})
     sub_event = edition.sections.first().sub_events.create(name=slug, weight=1, posts=1)
     tracking.start(project, streams.seeds(), use_encoder=False)
     miss = Record("missed", f"Nice weather #{slug}")

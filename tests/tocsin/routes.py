@@ -52,6 +52,8 @@ _TABLE = """
 /~/briefings/*/body/                    viewer    -         briefing
 /~/briefings/editions/*/                viewer    -         edition
 /~/briefings/editions/*/save/           -         reviewer  edition
+/~/briefings/editions/*/draft/          viewer    reviewer  edition
+/~/briefings/editions/*/draft/document/ viewer    -         edition
 /~/briefings/sub-events/*/              viewer    -         sub_event
 /~/posts/                               viewer    -
 /~/posts/one/                           viewer    -
@@ -149,6 +151,8 @@ _TABLE = """
 /api/~/editions/*/                      viewer    -         edition
 /api/~/editions/*/save/                 -         reviewer  edition
 /api/~/editions/*/document/             viewer    -         edition
+/api/~/editions/*/draft/                viewer    reviewer  edition
+/api/~/editions/*/draft/document/       viewer    -         edition
 /api/~/sub-events/*/posts/              viewer    -         sub_event
 /api/~/marks/                           viewer    reviewer
 /api/~/batches/                         -         manager

@@ -1,6 +1,7 @@
 """What a team gets from the wheel, the compose file and docs/serving.md."""
 
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -10,12 +11,15 @@ from pathlib import Path
 import psutil
 import pytest
 import requests
+from django.test import override_settings
 
+from annotation import accounts
 from frontend import door
 from tests import services, story
 from tests.installation import ROOT, Installation
 from tests.services import until
 from tests.tocsin import deployment
+from tocsin import security
 
 HTTPS = {"TOCSIN_URL": "https://tocsin.example.org", "TOCSIN_PROXY": "127.0.0.1"}
 
@@ -52,6 +56,16 @@ def test_the_wheel_holds_every_file_of_every_package(wheel):
 def test_with_an_https_address_djangos_deployment_check_passes(tmp_path):
     command = [sys.executable, "manage.py", "check", "--deploy", "--fail-level", "WARNING"]
     subprocess.run(command, env=Installation(tmp_path, **HTTPS).env, cwd=ROOT, check=True)
+
+
+@pytest.mark.parametrize("url", ["", "http://192.168.1.20:8000"])
+def test_on_loopback_and_a_local_network_nothing_asks_for_https(url, first, client, monkeypatch):
+    monkeypatch.setenv("TOCSIN_URL", url)
+    found = {k: v for k, v in runpy.run_path(security.__file__).items() if k.isupper()}
+    with override_settings(**found):
+        home = client.get(accounts.sign_in_link(first.user, ""), follow=True)
+    assert (home.wsgi_request.user, home.wsgi_request.scheme) == (first.user, "http")
+    assert not any(cookie["secure"] for cookie in client.cookies.values())
 
 
 @pytest.mark.parametrize("name", ["POSTGRES_PASSWORD", "REDIS_PASSWORD"])

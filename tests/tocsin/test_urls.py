@@ -171,6 +171,13 @@ def test_a_nul_is_refused_before_the_database_is_asked(manager):
     assert client.post("/projects/flood/posts/act/", {"post": "\0"}).status_code == 400
 
 
+def test_json_that_python_chokes_on_is_refused(manager):
+    client = signed_in(manager.user)
+    for body in ['{"name": "a", "scheme": "\\ud800"}', "[" * 100_000]:
+        response = client.post("/api/projects/", body, content_type="application/json")
+        assert (response.status_code, bool(response.json()["detail"])) == (400, True)
+
+
 def test_the_api_has_a_valid_schema_and_a_page_that_needs_no_network(manager, api):
     call_command("spectacular", "--validate", "--fail-on-warn", stdout=StringIO())
     page = api(manager).get("/api/").text
