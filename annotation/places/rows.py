@@ -36,8 +36,11 @@ class Collector:
         for index, column in roles.items():
             if index < len(cells) and cells[index].lower() not in _NOTHING:
                 given[column].append(cells[index])
-        point = point or _point(where, given)
         levels = sorted(column.level for column in given if column.role == "name")
+        names = {spelling.key(given[Column("name", level)][0]) for level in levels}
+        if names and names <= {"", "total", "grand total"}:
+            return
+        point = point or _point(where, given)
         if not levels:
             if Column("code", max(each.level for each in roles.values())) in given:
                 raise Problem(f"The place in {where} has a code but no name.")
@@ -124,6 +127,9 @@ def _point(where: str, given: Mapping[Column, list[str]]) -> tuple[float, float]
     north, east = (given.get(Column(axis), [""])[0] for axis in ("latitude", "longitude"))
     if not (north or east):
         return None
+    if not (north and east):
+        missing = "longitude" if north else "latitude"
+        raise Problem(f"The {missing} in {where} is missing. Give both coordinates, or neither.")
     return _degrees(where, "latitude", north, 90), _degrees(where, "longitude", east, 180)
 
 

@@ -54,6 +54,7 @@ def test_a_table_as_spreadsheets_save_it_gives_the_same_places(read):
         f"{header}\n{tags}{rows}",
         f"A,B,C,D,E,F,G\n{tags}{rows}",
         tags + rows,
+        f"{coast.TABLE}Total,,,,,65.25,748.5\n",
         coast.TABLE.replace("11.25,125.0", "11°15'N,125° E"),
     ]
     clean = read(coast.TABLE)
