@@ -42,12 +42,18 @@ class InvitationSerializer(serializers.ModelSerializer):
     hours = serializers.IntegerField(
         default=48, min_value=1, max_value=team.LONGEST_INVITATION_HOURS, write_only=True
     )
-    link = serializers.CharField(read_only=True, help_text="Given once, when it is made.")
 
     class Meta:
         model = Invitation
-        fields = ["id", "role", "hours", "expires_at", "link"]
+        fields = ["id", "role", "hours", "expires_at"]
         read_only_fields = ["expires_at"]
+
+
+class NewInvitationSerializer(InvitationSerializer):
+    link = serializers.CharField(help_text="Given once, when it is made.")
+
+    class Meta(InvitationSerializer.Meta):
+        fields = [*InvitationSerializer.Meta.fields, "link"]
 
 
 class LinkSerializer(serializers.Serializer):
@@ -104,7 +110,7 @@ class Invitations(ProjectView):
         """The invitations that have not expired."""
         return Response(InvitationSerializer(team.open_invitations(self.project), many=True).data)
 
-    @extend_schema(request=InvitationSerializer, responses={201: InvitationSerializer})
+    @extend_schema(request=InvitationSerializer, responses={201: NewInvitationSerializer})
     def post(self, request: Request, project: str) -> Response:
         """Make a link by which anyone can join, until it expires."""
         made, link = team.invite(
