@@ -20,6 +20,7 @@ MARGIN = 44
 MOST_CIRCLES, MOST_OUTLINES, MOST_LABELS, ON_A_PHONE = 150, 300, 22, 7
 LARGEST, SMALLEST = 24, 3.5  # radii
 LETTER, LINE = 7.4, 15  # the room that a label takes
+PHONE_GROWTH = 1.35  # of the labels that a phone shows
 LEAST_SPAN = 0.25  # degrees
 SHADES = 4
 KM_A_DEGREE = 111.2
@@ -153,15 +154,16 @@ def _label(circles: Sequence[Circle]) -> None:
     for each in circles:
         x, y, reach = each.x, each.y, each.radius + 3
         minor = len(taken) >= ON_A_PHONE
-        width = LETTER * len(each.row.place.name)
+        growth = 1 if minor else PHONE_GROWTH
+        width, height = LETTER * growth * len(each.row.place.name), LINE * growth
         sides = [
             (x + reach, y, "start", x + reach),
             (x - reach, y, "end", x - reach - width),
-            (x, y - reach - LINE / 2, "middle", x - width / 2),
-            (x, y + reach + LINE / 2, "middle", x - width / 2),
+            (x, y - reach - height / 2, "middle", x - width / 2),
+            (x, y + reach + height / 2, "middle", x - width / 2),
         ]
         for at, level, anchor, left in sides if len(taken) < MOST_LABELS else ():
-            box = (left, level - LINE / 2, left + width, level + LINE / 2)
+            box = (left, level - height / 2, left + width, level + height / 2)
             if left > 0 and box[2] < WIDTH and not any(_meet(box, other) for other in taken):
                 each.label = Label(round(at, 1), round(level, 1), anchor, minor)
                 taken.append(box)
