@@ -140,13 +140,13 @@ def unpack(
 
     try:
         archive = stack.enter_context(zipfile.ZipFile(path))
-        if not all(each.filename and 0 <= each.header_offset < size for each in archive.infolist()):
-            raise zipfile.BadZipFile("its list of files is wrong")
     except (*DAMAGE, UnicodeError) as error:
         raise _damaged(error) from error
     if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
         whole.workbook = True
         return [whole], []
+    if not all(each.filename and 0 <= each.header_offset < size for each in archive.infolist()):
+        raise _damaged(zipfile.BadZipFile("its list of files is wrong"))
     files = [each for each in archive.infolist() if not each.is_dir()]
     wanted = [each for each in files if _is_read(PurePosixPath(each.filename.lower()), also)]
     if not wanted:
