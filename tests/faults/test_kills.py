@@ -10,8 +10,8 @@ from tests.faults.site import site
 from tests.faults.trial import Trial
 
 ROUNDS = [
-    ("annotating", "web server"),
-    ("importing", "broker"),
+    ("annotating", "broker"),
+    ("importing", "web server"),
     ("scoring", "worker"),
     ("training", "worker"),
 ]

@@ -118,7 +118,13 @@ class Trial:
             self.site.pull_the_plug(self.site.worker_of(job)[0])
         else:
             self.site.broker.close()
-            time.sleep(2 * self.pick.random())
+            # The hard case is a job that ends while the broker is away.
+            back_at = time.monotonic() + 1 + 2 * self.pick.random()
+            soon(
+                lambda: time.monotonic() > back_at or job.id not in [j.id for j in self.active()],
+                "time",
+            )
+            time.sleep(0.3)
             self.site.start_broker()
 
     @contextmanager
