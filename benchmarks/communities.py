@@ -13,24 +13,26 @@ from typing import Any
 
 import networkx
 import numpy as np
+import orjson
 from sklearn.metrics import adjusted_rand_score
 
 from tocsin import cli
 
 cli.set_up()
 
-from django.db import connection  # noqa: E402
+from django.db import connection, transaction  # noqa: E402
 from django.test import Client  # noqa: E402
 
-from annotation import accounts, ingest, projects  # noqa: E402
-from annotation.models import Project  # noqa: E402
+from annotation import accounts, bulk, ingest, projects  # noqa: E402
+from annotation.models import Post, Project, Tally  # noqa: E402
 from annotation.records import Record  # noqa: E402
 from annotation.schemes import OCHA  # noqa: E402
 from jobs import runner  # noqa: E402
 from monitoring.communities import network  # noqa: E402
 from monitoring.communities.network import NOBODY, Integers  # noqa: E402
 
-GROUPS, REPOSTS_PER_ACCOUNT, BATCH = 12, 5, 20_000
+GROUPS, REPOSTS_PER_ACCOUNT = 12, 5
+COLUMNS = "project_id external_id text wording_id author repost_of_author language split metadata"
 TOWNS = ["Houston, TX", "Manila", "São Paulo", "Kyiv", "Earth", "", "Lagos, Nigeria"]
 
 
@@ -50,22 +52,34 @@ def generated(reposts: int, straying: float) -> tuple[Integers, Integers]:
 
 
 def filled(reposts: int) -> Project:
+    """Each reposted account has one post. The reposts go straight into their table, for speed."""
     project = projects.create(f"reposts {reposts}", accounts.owner(), OCHA)
-    pairs = np.column_stack(generated(reposts, 0.1)).tolist()
-    for start in range(0, len(pairs), BATCH):
-        records = [
-            Record(
-                str(number),
-                f"RT @a{whom}: {whom}-{number % 3} #flood #side{whom % GROUPS} #t{whom % 999}",
-                author=f"a{who}",
-                repost_of_author=f"a{whom}",
-                language="en",
-                metadata={"author_location": TOWNS[who % len(TOWNS)], "bot_score": who % 10 / 10},
-            )
-            for number, (who, whom) in enumerate(pairs[start : start + BATCH], start)
-        ]
-        ingest.store(project, records)
-    return project
+    who, whom = (each.tolist() for each in generated(reposts, 0.1))
+    texts = {n: f"Report {n} #flood #side{n % GROUPS} #topic{n % 999}" for n in set(whom)}
+    ingest.store(project, [Record(f"o{n}", texts[n], None, f"a{n}", "", "en") for n in texts])
+    wordings = dict(project.posts.values_list("author", "wording"))
+    profiles = [
+        orjson.dumps({"author_location": town, "bot_score": at / 10}).decode()
+        for at, town in enumerate(TOWNS)
+    ]
+    rows = [
+        (
+            project.pk,
+            str(at),
+            f"RT @a{b}: {texts[b]}",
+            wordings[f"a{b}"],
+            f"a{a}",
+            f"a{b}",
+            "en",
+            "",
+            profiles[a % len(TOWNS)],
+        )
+        for at, (a, b) in enumerate(zip(who, whom, strict=True))
+    ]
+    with transaction.atomic():
+        bulk.insert(Post, COLUMNS.split(), rows)
+        Tally.objects.filter(project=project).update(posts=len(texts) + len(rows))
+    return projects.named(project.slug)
 
 
 def timed(work: Callable[[], Any]) -> tuple[Any, str]:
@@ -97,16 +111,16 @@ def main() -> None:
     parser.add_argument("--reposts", type=int, default=1_000_000)
     reposts = parser.parse_args().reposts
     cli.migrate()
-    print(f"| Straying, of {reposts // 10:,} | Pruned | Accounts | ARI | NetworkX's | Time | Its |")
+    print(f"| Straying, of {reposts // 20:,} | Pruned | Accounts | ARI | NetworkX's | Time | Its |")
     network.partition(network.counts(*generated(1000, 0), (200, 200)))  # imports the library
     for straying in (0.1, 0.3):
         for prune in (True, False):
-            compare(reposts // 10, straying, prune)
+            compare(reposts // 20, straying, prune)
 
     project = projects.find(f"reposts {reposts}") or filled(reposts)
     client = Client(headers={"host": "localhost"})
     client.force_login(accounts.owner())
-    print(f"\n{project.tally.posts:,} reposts on {connection.vendor}")
+    print(f"\n{project.tally.posts:,} posts on {connection.vendor}")
     for pruning in ("never", "auto"):
         asked = {"pruning": pruning, "language": "", "since": "", "until": ""}
         job, taken = timed(

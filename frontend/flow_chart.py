@@ -2,16 +2,17 @@
 
 import cmath
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from monitoring.models.communities import Community
 
-WIDTH, HEIGHT = 440, 400
-RING = 148
-LARGEST, SMALLEST = 42, 13  # radii
+WIDTH, HEIGHT = 440, 430
+RING = 172
+LARGEST, SMALLEST = 38, 13  # radii
 THICKEST, THINNEST = 13, 1.2
 MOST_DISCS, MOST_ARROWS = 10, 14
+FEW = 10  # reposts: fewer than this never make the thickest arrow
 BEND = 0.16  # of its length: each arrow bends to its right, so the two ways don't overlap
 
 _CENTRE = complex(WIDTH / 2, HEIGHT / 2)
@@ -47,15 +48,7 @@ class Chart:
 
 def draw(communities: Sequence[Community]) -> Chart:
     """`communities` are in their order, the largest first."""
-    ring = _seated(communities[:MOST_DISCS])
-    discs = [
-        Disc(
-            each,
-            _CENTRE + cmath.rect(RING * (len(ring) > 1), 2 * math.pi * (at / len(ring) - 0.25)),
-            max(SMALLEST, LARGEST * math.sqrt(each.accounts / communities[0].accounts)),
-        )
-        for at, each in enumerate(ring)
-    ]
+    discs = list(_placed(_seated(communities[:MOST_DISCS])))
     flows = [
         (reposts, source, reposter)
         for source in discs
@@ -67,6 +60,16 @@ def draw(communities: Sequence[Community]) -> Chart:
     chief = {reposter.community.number: source.community for _, source, reposter in flows[::-1]}
     rows = [(each, chief.get(each.number)) for each in communities[:MOST_DISCS]]
     return Chart(discs, arrows, len(flows), rows)
+
+
+def _placed(ring: Sequence[Community]) -> Iterator[Disc]:
+    """Clockwise from the top, with equal gaps between their rims: an arrow has to fit there."""
+    radii = [max(SMALLEST, LARGEST * math.sqrt(e.accounts / ring[0].accounts)) for e in ring]
+    gap, along = (2 * math.pi * RING - 2 * sum(radii)) / max(len(ring), 1), 0.0
+    for at, (community, radius) in enumerate(zip(ring, radii, strict=True)):
+        along += radii[at - 1] + gap + radius if at else 0
+        offset = cmath.rect(RING, along / RING - math.pi / 2) if len(ring) > 1 else 0
+        yield Disc(community, _CENTRE + offset, radius)
 
 
 def _flow(source: Community, reposter: Community) -> int:
@@ -86,7 +89,7 @@ def _seated(communities: Sequence[Community]) -> list[Community]:
 
 
 def _arrow(reposts: int, source: Disc, reposter: Disc, most: int) -> Arrow:
-    width = max(THINNEST, THICKEST * reposts / most)
+    width = max(THINNEST, THICKEST * reposts / max(most, FEW))
     chord = reposter.centre - source.centre
     bend = source.centre + chord * complex(0.5, BEND)
 

@@ -69,8 +69,10 @@ def table(data: Path, events: Sequence[quality.Event], rows: Sequence[tuple[str,
 
 
 def main(data: Path) -> None:
+    """The shortest reference comes first, as the longest takes many minutes."""
     events = [each for each in quality.events(data) if each.year == HELD_OUT]
-    table(data, events, [(settings.WRITER, False), (settings.WRITER, True)])
+    for event in sorted(events, key=lambda each: each.limit):
+        table(data, [event], [(settings.WRITER, False), (settings.WRITER, True)])
 
 
 def _read(post: Candidate) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 import numpy as np
+import regex
 
 from learning.interface import Floats
 from summarization.drafts import checking, prose
@@ -13,6 +14,9 @@ from summarization.drafts import checking, prose
 MOST_CLUSTERS = 4
 WORDS_AT_ONCE = 250  # T5 learned on 512 pieces, and posts have nearly two to a word
 FEWEST_WORDS = 4
+
+# T5 fills its least length with the debris of headlines, as in "fire chief - ( )."
+_STRAY_ENDING = regex.compile(r"(?:[\s:;,|–—-]|\(\s*\))+(?=[.!?]*$)")
 
 
 class Writer(Protocol):
@@ -83,5 +87,5 @@ def _batches(group: list[int], posts: Sequence[str]) -> Iterator[list[int]]:
 
 
 def _tidied(sentence: str) -> str:
-    sentence = sentence.lstrip("-–—:;,|. ")
+    sentence = _STRAY_ENDING.sub("", sentence.lstrip("-–—:;,|. "))
     return sentence[:1].upper() + sentence[1:]
