@@ -57,7 +57,9 @@ class PostFilter:
                 raise Problem(f"Nobody called “{self.annotator}” has annotated in {project}.")
             posts = posts.filter(wording__in=answers.values("wording"))
         if self.author:
-            posts = posts.filter(Exact(Lower("author"), Lower(Value(self.author.lstrip("@")))))
+            # As a subquery, or SQLite would read every post in order of time to spare a sort.
+            is_theirs = Exact(Lower("author"), Lower(Value(self.author.lstrip("@"))))
+            posts = posts.filter(pk__in=project.posts.filter(is_theirs).values("pk"))
         if self.state:
             posts = posts.filter(_in_state(project, self.state))
         if self.split:

@@ -15,6 +15,7 @@ from monitoring.search.scoring import Probe
 from monitoring.search.sketches import Ids
 
 SHORTLIST = 1500
+QUESTION_SHORTLIST = 5000  # as one direction stands less well for many vectors
 MOST_LISTED = 30_000  # posts that pass a filter
 WIDE = 6000  # texts that are tried against a filter that more posts pass
 
@@ -48,7 +49,8 @@ def best(
             listed |= _first_posts_among(posts, _leading(ids, rough, WIDE))
         passing = np.isin(ids, np.fromiter(listed, np.int64))
         ids, rough = ids[passing], rough[passing]
-    shortlist = _leading(ids, rough, max(SHORTLIST, 2 * top))
+    size = QUESTION_SHORTLIST if probe and probe.feedback else SHORTLIST
+    shortlist = _leading(ids, rough, max(size, 2 * top))
 
     scores = {pk: bonuses[pk] for pk in shortlist if pk in bonuses}
     read, matrix = index.vectors(shortlist if probe else [])

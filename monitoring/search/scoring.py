@@ -24,7 +24,10 @@ class Probe:
     @property
     def direction(self) -> Floats:
         """The one vector that comes nearest to standing for it."""
-        return centroid(self.groups)
+        towards = np.mean([group.mean(axis=0) for group in self.groups], axis=0)
+        if self.chatter is not None:
+            towards -= 2 / 3 * CHATTER_WEIGHT * self.chatter.mean(axis=0)
+        return unit(towards)
 
     def scores(self, posts: Floats, prior: Floats) -> Floats:
         """`prior` is what else speaks for or against each post, in units of a cosine."""
