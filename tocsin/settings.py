@@ -37,7 +37,7 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", PUBLIC_HOST, *_listed("TOCSI
 # Encoders that projects may use besides the ones Tocsin ships with: hub names or local folders.
 ENCODERS = _listed("TOCSIN_ENCODERS")
 # The T5 that writes drafts: a hub name or a local folder.
-WRITER = os.environ.get("TOCSIN_WRITER") or "google-t5/t5-small"
+WRITER = os.environ.get("TOCSIN_WRITER") or "google/flan-t5-base"
 # The hosts that sources and webhooks may call, and the folders that sources may watch.
 OUTBOUND_HOSTS = _listed("TOCSIN_OUTBOUND_HOSTS")
 SOURCE_FOLDERS = _listed("TOCSIN_SOURCE_FOLDERS")
