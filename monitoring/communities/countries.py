@@ -36,9 +36,11 @@ class Atlas:
     def _read(self, location: str) -> str:
         parts = [spelling.key(part.replace(".", "")) for part in _PARTS.split(location)]
         names = [name for part in parts for name in self._names_in(part)]
-        readings = [self._places[name] for name in names if name in self._places]
         # "TX" and "PH" are read only after something else, as "OK" and "in" are words.
-        coded = len(names) > 1 and self._codes.get(names[-1])
+        coded = len(names) > 1 and names[-1] not in NICKNAMES and self._codes.get(names[-1])
+        if coded and len(names[-1]) == 2:
+            names.pop()  # "WA" is not the town of Wa
+        readings = [self._places[name] for name in names if name in self._places]
         if not readings:
             return self._flagged(location)
         possible = set(readings[0]).intersection(*readings[1:], *([coded] if coded else []))
