@@ -69,8 +69,8 @@ class _Installation(Collector):
             rows = Tally.objects.values_list("project__slug", count)
             yield _gauge(count, f"A project's {count}.", ["project"], rows)
         failing = Source.objects.filter(paused=False, failures__gt=0).order_by()
-        rows = failing.values_list("project__slug").annotate(Count("pk"))
-        yield _gauge("sources_failing", "Live sources whose last turn failed.", ["project"], rows)
+        counts = failing.values_list("project__slug").annotate(Count("pk"))
+        yield _gauge("sources_failing", "Sources whose last turn failed.", ["project"], counts)
         free = shutil.disk_usage(settings.HOME).free
         yield _gauge("disk_free_bytes", "On the disk of the data folder.", [], [[free]])
 

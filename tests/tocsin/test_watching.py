@@ -10,7 +10,8 @@ from prometheus_client.parser import text_string_to_metric_families
 from annotation import accounts, team
 from jobs import service as jobs
 from jobs.problem import Problem
-from tests import story
+from monitoring import hosts
+from tests import provider, story
 from tocsin import logs
 from tocsin.commands import serve
 
@@ -68,6 +69,14 @@ def test_a_failure_names_its_request_and_never_a_link(first, monkeypatch, log):
         assert browser.get(link).status_code == 500
         assert link.split("/")[2] not in log.text
     assert "/join/[hidden]/ (GET by first at 127.0.0.1)" in log.text
+    assert "hunter2" not in log.text
+
+
+def test_the_fullest_log_has_no_webhooks_address_and_no_sources_token(settings, log):
+    with provider.trusted_by(settings) as server:  # any server will do
+        settings.OUTBOUND_HOSTS = [server.url.removeprefix("http://")]
+        sent = {"Authorization": "Bearer hunter2"}
+        assert hosts.request("GET", f"{server.url}/hooks/hunter2", sent).status == 200
     assert "hunter2" not in log.text
 
 
