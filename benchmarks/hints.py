@@ -37,8 +37,8 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2])
     parser.add_argument("--answers", type=int, nargs="+", default=[0, 100, 500, 1000])
     parser.add_argument("--encoder", default=ENCODER)
-    parser.add_argument("--layers", type=int, default=6)
-    parser.add_argument("--epochs", type=int, help="by default, as a project would choose")
+    parser.add_argument("--layers", type=int, help="how many of its lowest to keep")
+    parser.add_argument("--epochs", type=int, help="by default, as in a project")
     options = parser.parse_args()
     if max(options.answers) > options.posts:
         parser.error("There can't be more answers than training posts.")
