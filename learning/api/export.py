@@ -50,7 +50,7 @@ def download(project: Project, asked: dict[str, Any]) -> StreamingHttpResponse:
 class Download(ProjectView):
     reads = Role.REVIEWER  # it shows everyone's answers
 
-    @extend_schema(parameters=[ExportSerializer], responses={(200, "*/*"): OpenApiTypes.BINARY})
+    @extend_schema(parameters=[ExportSerializer], responses={(200, "*/*"): OpenApiTypes.ANY})
     def get(self, request: Request, project: str) -> StreamingHttpResponse:
         """All posts, or those that match, as a file."""
         return download(self.project, self.query(ExportSerializer))

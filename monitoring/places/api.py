@@ -43,7 +43,7 @@ class Counts(ProjectView):
 class Download(ProjectView):
     @extend_schema(
         parameters=[serializers.PlacesExportSerializer],
-        responses={(200, "*/*"): OpenApiTypes.BINARY},
+        responses={(200, "*/*"): OpenApiTypes.ANY},
     )
     def get(self, request: Request, project: str) -> HttpResponse:
         """The counts over every post of the window, as GeoJSON or as CSV with HXL tags."""
