@@ -1,4 +1,3 @@
-import html
 from typing import Any
 
 import click
@@ -8,6 +7,7 @@ from annotation import bulk
 from annotation.exports import Export
 from annotation.models import Post, Project
 from annotation.search import PostFilter
+from annotation.words import unescaped
 from jobs.problem import Problem
 from monitoring.questions import questions
 from monitoring.search import exact, finding, index, service
@@ -61,7 +61,7 @@ def command(
         terminal.print_json({"posts": results, **found.account})
     else:
         for each in results:
-            click.echo(f"{_printable(each['id'])}\t{_printable(html.unescape(each['text']))}")
+            click.echo(f"{_printable(each['id'])}\t{_printable(unescaped(each['text']))}")
 
 
 def _as_json(project: Project, found: finding.Found) -> list[dict[str, Any]]:
