@@ -25,7 +25,7 @@ def describe(talk: Talk, found: Partition) -> tuple[list[Community], list[Trait]
     membership, of_post = found.membership(len(sizes)), found.community[talk.author]
     made = (membership @ found.reposts).tocsr()
     flows, received = (made @ membership.T).toarray(), _column_sums(found)
-    communities, traits = [], []
+    communities, traits = [], list[Trait]()
     for index, size in enumerate(sizes):
         [own] = np.nonzero(of_post == index)
         spoken = Counter(talk.language[own].tolist())
@@ -85,7 +85,8 @@ def _hashtags(communities: list[Community], talk: Talk, found: Partition) -> Ite
     if not pairs:
         return
     pks, tags = np.array(pairs).T
-    in_texts = counts(np.searchsorted(ids, pks), tags, (len(ids), len(columns))).tocsc()
+    rows = np.asarray(np.searchsorted(ids, pks))
+    in_texts = counts(rows, tags, (len(ids), len(columns))).tocsc()
     posted = counts(talk.author[own], text_of_post, (len(talk.names), len(ids)))
     using = (posted @ in_texts).sign()
     inside = (found.membership(len(communities)) @ using).tocsr()

@@ -1,9 +1,10 @@
 """A post as the running text that T5 learned from, and a text as its sentences."""
 
-import html
 import unicodedata
 
 import regex
+
+from annotation.words import unescaped
 
 _LINK = regex.compile(r"(?i:https?://|www\.)\S*|\bhttps?:?/?…")
 _OPENING = regex.compile(r"^\s*(?:(?:RT\s+)?[.\"“]?@\w+(?:[.@-]\w+)*:?\s*)+", regex.IGNORECASE)
@@ -18,7 +19,7 @@ _LOOSE_STOP = regex.compile(r"\s+(?=[.,;:!?](?!\d))")
 
 def of_post(text: str) -> str:
     """Without links, handles, emoji, or the word that a repost was cut off in."""
-    text = _OPENING.sub("", _LINK.sub(" ", html.unescape(text)))
+    text = _OPENING.sub("", _LINK.sub(" ", unescaped(text)))
     text = _TAGGED_ON.sub("", _MENTION.sub(" ", unicodedata.normalize("NFKC", text)))
     lines = (_PICTURE.sub("", each).split() for each in _CUT_OFF.sub("", text).splitlines())
     stripped = (" ".join(each).strip(" -–—:|,;>") for each in lines)
