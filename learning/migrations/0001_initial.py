@@ -269,7 +269,8 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="prediction",
             index=models.Index(
-                fields=["project", "classes", "confidence"], name="learning_pr_project_cb6811_idx"
+                fields=["project", "classes", "confidence", "wording"],
+                name="learning_pr_project_139db3_idx",
             ),
         ),
         migrations.AddIndex(
