@@ -32,7 +32,7 @@ from learning.urgency import Urgency
 
 FEATURES = 1 << 18
 # In the network's logits: an SVM's margin, and a ridge's output.
-_SVM_STRENGTH, _RIDGE_STRENGTH = 3.0, 16.0
+_SVM_STRENGTH, _RIDGE_STRENGTH = 1.5, 16.0
 _HEAD_BESIDE_RIDGE = 0.1
 
 
