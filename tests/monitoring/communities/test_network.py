@@ -68,7 +68,8 @@ def test_a_profile_is_read_under_the_names_that_tools_give_its_fields():
 def test_a_location_gives_a_country_only_where_it_leaves_no_doubt():
     expected = {
         **dict.fromkeys(["Atlanta, Georgia", "Paris, TX", "Houston Texas", "U.S.A."], "US"),
-        "Tacoma, WA": "US", "Nowhere Much, UK": "GB",
+        "Tacoma, WA": "US",
+        "Nowhere Much, UK": "GB",
         **dict.fromkeys(["Київ", "Україна", "somewhere 🇺🇦"], "UA"),
         "Paris": "FR",
         "Cölbe, Deutschland": "DE",
