@@ -1,4 +1,4 @@
-# See docs/serving.md. The passwords, and any other of Tocsin's settings, go into .env beside this.
+# See docs/guides/serving.md. The passwords, and any other of Tocsin's settings, go into .env beside this.
 name: tocsin
 
 x-tocsin: &tocsin

@@ -1,4 +1,4 @@
-"""Django's settings. Operators set the environment variables that docs/operating.md lists."""
+"""Django's settings. Operators set the variables that docs/reference/commands.md lists."""
 
 import os
 import secrets

@@ -1,4 +1,4 @@
-"""What a team gets from the wheel, the compose file and docs/serving.md."""
+"""What a team gets from the wheel, the compose file and docs/guides/serving.md."""
 
 import re
 import runpy
