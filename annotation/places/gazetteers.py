@@ -13,7 +13,7 @@ from django.db import transaction
 from annotation import bulk, settling
 from annotation.models import Gazetteer, Place, PlaceName, Project
 from annotation.models.places import STEP
-from annotation.places import corrections, files, geonames, mentions, naming, suggesting
+from annotation.places import corrections, files, geonames, mentions, naming, suggesting, world
 from annotation.places.entries import Entry, lineage
 from jobs import service as jobs
 from jobs import storage
@@ -95,7 +95,7 @@ def _store(
     title: str,
     entries: Collection[Entry],
     languages: Collection[str],
-    areas: Sequence[geonames.Area] = (),
+    areas: Sequence[world.Area] = (),
 ) -> None:
     abroad = geonames.abroad(areas) if areas else ()
     names = list(naming.names(entries, naming.frequencies(languages), abroad))

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 
 from annotation.api.errors import valid
 from annotation.models import Member, Project, Role
-from annotation.places import corrections, gazetteers, geonames, lookup, mentions, suggesting
+from annotation.places import corrections, gazetteers, lookup, mentions, suggesting, world
 from annotation.places.entries import POINT
 from frontend import coasts, place_map
 from frontend.pages import PageRequest, back, project_page
@@ -125,7 +125,7 @@ def _setting_up(project: Project) -> dict[str, Any]:
         "size": project.places.count(),
         "job": job if job and job.state != job.State.DONE and not outdated else None,
         "suggestion": None if current else suggesting.ask(project),
-        "countries": sorted(name for name in geonames.countries().values() if "," not in name),
+        "countries": sorted(each.name for each in world.countries().values()),
         "settled": settled,
         "present": set(present.values_list("code", flat=True)),
     }

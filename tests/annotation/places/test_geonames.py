@@ -1,6 +1,6 @@
 import pytest
 
-from annotation.places import gazetteers, geonames, lookup, suggesting
+from annotation.places import gazetteers, geonames, lookup, suggesting, world
 from jobs.problem import Problem
 from jobs.runner import silent
 from tests.coast import say
@@ -9,6 +9,16 @@ from tests.coast import say
 def test_a_town_lies_in_the_district_of_its_name():
     found = {each.name: each for each in geonames.entries([geonames.area("Manicaland")])}
     assert found["Chimanimani"].parent == found["Chimanimani District"].code
+
+
+def test_areas_lie_in_known_ones_and_every_country_can_be_typed():
+    countries, areas = world.countries(), world.areas()
+    assert {each.parent for each in areas} <= {*countries, *(each.code for each in areas)}
+    assert not [each.name for each in countries.values() if "," in each.name]
+
+
+def test_a_district_without_a_town_is_listed():
+    assert sum(each.level == 2 for each in geonames.entries([geonames.area("Nepal")])) == 77
 
 
 def test_a_country_gives_its_towns_with_their_provinces_and_spellings(project):
@@ -27,8 +37,9 @@ def test_a_country_gives_its_towns_with_their_provinces_and_spellings(project):
 
 
 def test_an_area_is_a_country_or_a_province_by_name_or_code():
-    assert geonames.area("NPL") == geonames.area(" nepal") == ("Nepal", "NP", "NP")
-    assert geonames.area("Texas") == geonames.area("us-tx") == ("Texas", "US", "US-TX")
+    typed = {"NPL": "NP", " nepal": "NP", "UK": "GB", "Ivory Coast": "CI", "Georgia": "GE"}
+    typed |= {"Texas": "US-TX", "us-tx": "US-TX", "Leyte": "PH-LEY", "Kosovo": "XK"}
+    assert {each: geonames.area(each).code for each in typed} == typed
     with pytest.raises(Problem, match=r"Several areas.*PK-PB"):
         geonames.area("Punjab")
     with pytest.raises(Problem, match="no country, state or province called “Narnia”"):
