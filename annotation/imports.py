@@ -21,6 +21,7 @@ from annotation.reading.sources import check_size
 from annotation.reading.survey import Survey
 from jobs import runner, storage
 from jobs import service as jobs
+from jobs.english import counted
 from jobs.models import Job
 from jobs.problem import Problem
 
@@ -207,7 +208,7 @@ def _store(source: Import, reader: Reader, survey: Survey, progress: runner.Repo
     try:
         for batch in reader.batches():
             stored = report.added + report.already_there
-            progress(f"Storing {report.posts:,} posts", stored / report.posts)
+            progress(f"Storing {counted(report.posts, 'post')}", stored / report.posts)
             ingest.store(project, batch, source, report)
         source.state = State.DONE
     finally:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from annotation.models import PostClass, Split
 from frontend import charts
+from jobs.english import counted
 from learning import metrics
 from learning.models import ModelVersion
 
@@ -90,7 +91,7 @@ class Quality:
                     each["confidence"],
                     each["accuracy"],
                     *metrics.wilson(round(each["accuracy"] * each["answers"]), each["answers"]),
-                    f"{each['answers']:,} answers about {each['confidence']:.0%} sure: "
+                    f"{counted(each['answers'], 'answer')} about {each['confidence']:.0%} sure: "
                     f"{each['accuracy']:.0%} were right",
                 )
                 for each in self.scores["reliability"]

@@ -14,6 +14,7 @@ from django.utils import timezone
 from annotation import bulk, deleting, settling
 from annotation.models import Post, Project, Wording
 from jobs import service as jobs
+from jobs.english import counted
 from jobs.models import Job
 from jobs.runner import Report, silent
 from keeping import leftovers, selecting
@@ -59,7 +60,7 @@ def erase(project: Project, keys: Sequence[int], report: Report = silent) -> int
     count = 0
     try:
         for done, batch in in_turns(keys):
-            report(f"Deleting {len(keys):,} posts", done)
+            report(f"Deleting {counted(len(keys), 'post')}", done)
             count += _erase(project, batch)
     finally:
         if count:

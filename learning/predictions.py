@@ -9,6 +9,7 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 from annotation import words
 from annotation.models import Wording
 from jobs import service as jobs
+from jobs.english import counted
 from jobs.runner import Report, silent
 from learning import serving
 from learning.models import Prediction, Sweep, pack
@@ -31,7 +32,9 @@ def ensure(served: Served, wordings: QuerySet[Wording], report: Report = silent)
     """Store the live model's predictions where they are missing. Returns how many were."""
     pending = list(stale(served, wordings).order_by("-pk").values_list("pk", flat=True))
     for start in range(0, len(pending), BATCH):
-        report(f"Reading {len(pending):,} posts with {served.version}", start / len(pending))
+        report(
+            f"Reading {counted(len(pending), 'post')} with {served.version}", start / len(pending)
+        )
         store(served, list(Wording.objects.filter(pk__in=pending[start : start + BATCH])))
     return len(pending)
 
@@ -112,7 +115,9 @@ def for_texts(served: Served, texts: Sequence[str], report: Report = silent) -> 
     known: dict[words.Tokens, Prediction] = {}
     for done, (text, key) in enumerate(zip(texts, tokens, strict=True)):
         if key not in known:
-            report(f"Reading {len(texts):,} posts with {served.version}", done / len(texts))
+            report(
+                f"Reading {counted(len(texts), 'post')} with {served.version}", done / len(texts)
+            )
             batch = list(islice(distinct, BATCH))
             known.update(zip(batch, unstored(served, batch), strict=True))
         yield as_json(known[key], text, names, multi_label)

@@ -15,6 +15,7 @@ from annotation import draws
 from annotation.models import Project, Wording
 from annotation.words import Tokens
 from jobs import service as jobs
+from jobs.english import counted
 from jobs.runner import Report
 from learning import choices, encoders
 from learning.interface import Embed, Floats
@@ -47,7 +48,7 @@ def ensure(project: Project, report: Report) -> None:
     """Store the vectors that are missing."""
     pending = list(missing(project).values_list("pk", flat=True))
     for start in range(0, len(pending), BATCH):
-        report(f"Reading {len(pending):,} posts with the encoder", start / len(pending))
+        report(f"Reading {counted(len(pending), 'post')} with the encoder", start / len(pending))
         batch = Wording.objects.filter(pk__in=pending[start : start + BATCH])
         compute(project, encoder_name(project), {each.tokens: each.pk for each in batch})
 

@@ -11,6 +11,7 @@ from django.db.models import F, Q, QuerySet
 
 from annotation import priorities
 from annotation.models import Post, Project
+from jobs.english import counted
 from jobs.runner import Report
 from summarization.models import Parse
 from summarization.summarizers import parser, worth
@@ -89,7 +90,7 @@ def add_pairs(candidates: Sequence[Stored], report: Report) -> int:
             missing.pop(pk).pairs = tuple(Pair(*pair) for pair in pairs)
     pending = sorted(missing.values(), key=lambda each: -each.weight * each.copies)[:MOST_PARSED]
     for start in range(0, len(pending), PARSED_PER_BATCH):
-        report(f"Parsing {len(pending):,} posts", start / len(pending))
+        report(f"Parsing {counted(len(pending), 'post')}", start / len(pending))
         batch = pending[start : start + PARSED_PER_BATCH]
         for candidate, pairs in zip(
             batch, parser.pairs([each.text for each in batch]), strict=True

@@ -13,6 +13,7 @@ from django.db.models import Max
 from annotation.models import PostClass, Project, Tally
 from annotation.places import corrections, lookup
 from annotation.words import Tokens
+from jobs.english import counted
 from jobs.problem import Problem
 from jobs.runner import Report
 from learning import serving, vectors
@@ -147,7 +148,7 @@ def _parse(window: Window, report: Report) -> None:
     elif unread := pool.add_pairs(window.candidates, report):
         window.complete = False
         window.notes.append(
-            f"The parser has yet to read {unread:,} posts. The next edition goes on."
+            f"The parser has yet to read {counted(unread, 'post')}. The next edition goes on."
         )
 
 

@@ -17,6 +17,7 @@ from annotation.reading.report import Report
 from annotation.reading.survey import Survey
 from annotation.records import Record
 from jobs import runner
+from jobs.english import counted
 from jobs.problem import Problem
 
 BATCH_POSTS = 2500
@@ -30,7 +31,7 @@ class Refused(Problem):
 
     def __init__(self, name: str, report: Report) -> None:
         first, more = report.refusals[0], report.refused - 1
-        rest = f" {more:,} more {'rows are' if more > 1 else 'row is'} refused." if more else ""
+        rest = f" {counted(more, 'more row is', 'more rows are')} refused." if more else ""
         super().__init__(f"{name}, {first['where']}: {first['cause']}{rest}")
         self.report = report
 

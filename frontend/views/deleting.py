@@ -5,7 +5,6 @@ from django.contrib import messages
 from django.db.models import Max
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.template.defaultfilters import pluralize
 from django.urls import path
 from django.views.decorators.http import require_POST
 
@@ -16,6 +15,7 @@ from annotation.models import Member, Role
 from frontend.pages import PageRequest, project_page
 from frontend.views.posts import ticked
 from jobs import service as jobs
+from jobs.english import counted
 from jobs.models import Job
 from jobs.problem import Problem
 from keeping import dropping, erasing, purging, selecting
@@ -74,7 +74,7 @@ def posts(request: PageRequest, member: Member) -> HttpResponse:
             done = erasing.request(project, replace(selection, reposts="reposts" in sent))
             count = done.posts + extent.rejected
             state = "being deleted" if done.job else "deleted"
-            messages.success(request, f"{count:,} post{pluralize(count, ' is,s are')} {state}.")
+            messages.success(request, f"{counted(count, 'post is', 'posts are')} {state}.")
             return redirect("deleting" if done.job or selection.handle else "posts", project.slug)
     context = {
         "selection": selection,

@@ -15,6 +15,7 @@ from annotation.api.errors import valid
 from annotation.models import Annotation, Member, Role, Split
 from frontend.pages import PageRequest, back, project_page
 from frontend.views.review import case_context
+from jobs.english import counted
 from jobs.problem import Problem
 from learning import listing, predictions, serving
 from learning.api.posts import PagedSerializer
@@ -89,7 +90,7 @@ def act(request: PageRequest, member: Member) -> HttpResponse:
         selected = listing.wording_ids(member.project, wanted, ids, saving.MOST_IN_BULK)
         priority = valid(BulkPrioritySerializer(data=request.POST))["priority"]
         count, done = saving.label_all(member, selected, chosen, priority), "labelled"
-    messages.success(request, f"{count:,} distinct {'text' if count == 1 else 'texts'} {done}.")
+    messages.success(request, f"{counted(count, 'distinct text')} {done}.")
     return back(request)
 
 

@@ -9,6 +9,7 @@ from annotation.reading.options import Options
 from annotation.reading.reader import Reader
 from annotation.reading.report import Report
 from annotation.records import Record
+from jobs.english import counted
 from monitoring.models.sources import Source
 from monitoring.sources.haul import Haul
 
@@ -33,6 +34,6 @@ def note_refusals(haul: Haul, name: str, report: Report, told: int = 0) -> None:
         first = report.refusals[min(told, len(report.refusals) - 1)]
         haul.refused += more
         haul.notices.append(
-            f"{more:,} row{'s' * (more > 1)} of {name} could not be read, as at {first['where']}: "
+            f"{counted(more, 'row')} of {name} could not be read, as at {first['where']}: "
             f"{first['cause']}"
         )

@@ -14,6 +14,7 @@ from django.conf import settings
 from annotation.reading.reader import Reader
 from annotation.reading.sources import check_size
 from annotation.records import Record
+from jobs.english import counted
 from jobs.problem import Problem
 from monitoring.hosts import NotAllowed
 from monitoring.models.sources import Seen, Source
@@ -71,7 +72,7 @@ def read(source: Source) -> Generator[Haul, None, None]:
 
 
 def _left(count: int) -> str:
-    return f"{count:,} file{'s' * (count > 1)} to read" if count else ""
+    return f"{counted(count, 'file')} to read" if count else ""
 
 
 def _stamps(folder: Path) -> dict[str, list[int]]:

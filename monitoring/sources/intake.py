@@ -11,6 +11,7 @@ from django.utils import timezone
 from annotation import bulk, deleting, ingest, tombstones
 from annotation.models import Post, Project
 from jobs import service as jobs
+from jobs.english import counted
 from monitoring.models.sources import Seen, Source
 from monitoring.sources.haul import Haul
 from monitoring.tracking import forgetting
@@ -97,7 +98,7 @@ def _move_on(source: Source, haul: Haul, counts: Counts) -> None:
     ]
     if lost := counts.annotations_lost:
         notices.append(
-            f"{lost:,} annotation{'s' * (lost > 1)} went with posts that were deleted or rewritten."
+            f"{counted(lost, 'annotation')} went with posts that were deleted or rewritten."
         )
     newest = [{"at": now.isoformat(), "message": shown(each)} for each in reversed(notices)]
     state = {

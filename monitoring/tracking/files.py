@@ -14,6 +14,7 @@ from annotation.reading.report import Report
 from annotation.records import ANSWER_FIELDS, Record
 from jobs import runner
 from jobs import service as jobs
+from jobs.english import counted
 from monitoring.tracking import service
 
 _ANSWER_COLUMNS = ("label", "labels", "rationales", "priority", "annotator")
@@ -31,7 +32,7 @@ class Stream:
         source = project.imports.create(name=self.reader.name[:255], state=Import.State.STORING)
         try:
             for batch in self.reader.batches():
-                progress(f"Tracking through {report.posts:,} posts", read / report.posts)
+                progress(f"Tracking through {counted(report.posts, 'post')}", read / report.posts)
                 read += len(batch)
                 offered = tombstones.let_in(project, self._unlabelled(batch), report)
                 with service.sifting(project, offered, again) as kept:

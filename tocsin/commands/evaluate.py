@@ -8,6 +8,7 @@ from annotation import languages
 from annotation.models import Project
 from annotation.reading import reader
 from annotation.reading.options import Options
+from jobs.english import counted
 from learning import evaluation, fluency, metrics, serving
 from tocsin import terminal
 from tocsin.file_options import reading_options
@@ -54,7 +55,8 @@ def command(
             scores = evaluation.on_records(served, records)
     if seen := scores.get("trained_on"):
         click.echo(
-            f"{seen:,} of these posts have the text of a training post, which flatters the scores.",
+            f"{counted(seen, 'post has', 'posts have')} the text of a training post, "
+            "which flatters the scores.",
             err=True,
         )
     counts = {languages.code(each["language"]): each["posts"] for each in scores["languages"]}
@@ -63,7 +65,7 @@ def command(
     if as_json:
         terminal.print_json({"model": served.version.number, **scores})
     else:
-        click.echo(f"{served.version} on {scores['posts']:,} posts, with 95% intervals\n")
+        click.echo(f"{served.version} on {counted(scores['posts'], 'post')}, with 95% intervals\n")
         click.echo("\n".join(_lines(scores)))
 
 

@@ -7,6 +7,7 @@ from annotation import imports
 from annotation.models import Import
 from annotation.reading.options import Options
 from annotation.reading.reader import Refused
+from jobs.english import counted
 from tocsin import terminal
 from tocsin.file_options import reading_options
 
@@ -45,7 +46,7 @@ def command(project: str, files: tuple[Path, ...], options: Options, as_json: bo
 def _lines(source: Import) -> list[str]:
     report = source.report
     counts = [
-        f"{report['added']:,} post{pluralize(report['added'])} added",
+        f"{counted(report['added'], 'post')} added",
         f"{report['already_there']:,} already there",
     ]
     names = {

@@ -14,6 +14,7 @@ from annotation.names import name_key
 from annotation.reading import reader
 from annotation.reading.options import Options
 from annotation.records import Record
+from jobs.english import counted
 from jobs.problem import Problem
 from learning import curves, encoders, evaluation, learners, simulation, vectors
 from learning.interface import ClassInfo, Dataset, Example, Model, Report
@@ -85,7 +86,8 @@ def command(file: Path, test: Path, plot: Path | None, options: Options, **given
 
     texts = {each.tokens for each in data.train}
     if shared := sum(each.tokens in texts for each in examples):
-        click.echo(f"{shared:,} test posts are in the pool too, which flatters scores.", err=True)
+        some = counted(shared, "test post is", "test posts are")
+        click.echo(f"{some} in the pool too, which flatters scores.", err=True)
     if len(texts) < given["labels"]:
         click.echo(f"The pool ran out after {len(texts):,} distinct posts.", err=True)
     means = curves.means(runs)

@@ -7,6 +7,7 @@ from django.db import transaction
 from annotation import accounts, projects
 from annotation.models import Project
 from annotation.reading.options import Options
+from jobs.english import counted
 from jobs.problem import Problem
 from jobs.runner import Report
 from monitoring.tracking import files, seeds, service
@@ -57,7 +58,7 @@ def command(
             count += 1
     report = posts.report
     refused = f" {report.refused:,} more could not be read." if report.refused else ""
-    click.echo(f"Kept {count:,} of {report.posts:,} posts.{refused}", err=True)
+    click.echo(f"Kept {count:,} of {counted(report.posts, 'post')}.{refused}", err=True)
 
 
 def _seeds(path: Path, options: Options) -> list[str]:

@@ -3,6 +3,7 @@ from typing import Any
 import click
 
 from annotation.models import Project
+from jobs.english import counted
 from learning import fluency, learners, training
 from tocsin import terminal
 
@@ -50,7 +51,7 @@ def command(project: Project, **options: Any) -> None:
         click.echo(warning, err=True)
     click.echo(
         f"{version} is live. It learned from {version.data['labels']:,} labels and "
-        f"{version.data['rationales']:,} rationales in {version.seconds:.0f} s."
+        f"{counted(version.data['rationales'], 'rationale')} in {version.seconds:.0f} s."
     )
     if scores := version.scores.get("test"):
         low, high = scores["macro_f1_interval"]
