@@ -24,6 +24,7 @@ def class_info(classes: Sequence[PostClass]) -> list[ClassInfo]:
             each.needs_rationale,
             tuple(filter(None, map(str.strip, each.examples.splitlines()))),
             each.actionable,
+            each.title,
         )
         for each in classes
     ]

@@ -29,6 +29,7 @@ class ClassInfo:
     needs_rationale: bool = True
     examples: tuple[str, ...] = ()  # typical posts
     actionable: bool = False
+    title: str = ""  # the name as pages show it, where that differs
 
     @property
     def weight(self) -> float:

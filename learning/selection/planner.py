@@ -96,7 +96,7 @@ class Planner:
             scores=self._scores(candidates, adviser),
             vectors=vectors[: len(texts)],
             labelled=vectors[len(texts) :],
-            titles=[info.name.replace("_", " ") for info in data.classes],
+            titles=[info.title or info.name for info in data.classes],
             multi_label=data.multi_label,
             random=self.random,
         )

@@ -46,6 +46,13 @@ def test_the_queue_gets_unlabelled_posts_with_a_reason_and_the_right_suggestion(
     }
 
 
+def test_a_reason_names_classes_as_the_buttons_do(started, refitted):
+    started.classes.filter(name="needs").update(name="GoodsServices")
+    reasons = " ".join(item.reason for item in refitted(started))
+    assert "“Goods and services”" in reasons
+    assert "GoodsServices" not in reasons
+
+
 def test_labelled_and_held_posts_leave_the_queue_and_new_ones_can_enter(started, first, refitted):
     refitted(started)
     answered, held = (card.post for card in leases.take(first, 2).cards)
