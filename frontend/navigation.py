@@ -1,5 +1,6 @@
 """The pages of a project, in the order of the navigation."""
 
+from itertools import groupby
 from typing import Any, NamedTuple, cast
 
 from django.urls import get_resolver, reverse
@@ -31,6 +32,7 @@ SECTIONS = {
         "settings": "Settings",
     },
 }
+USUALLY_UNFOLDED = "Check"
 
 
 class Entry(NamedTuple):
@@ -39,6 +41,22 @@ class Entry(NamedTuple):
     title: str
     url: str
     current: bool
+
+
+class Section(NamedTuple):
+    heading: str
+    entries: list[Entry]
+    unfolded: bool
+
+
+def sections(member: Member, path: str) -> list[Section]:
+    """Only the section of the current page is unfolded, so that all fit on a laptop's screen."""
+    offered = entries(member, path)
+    here = next((each.section for each in offered if each.current), "") or USUALLY_UNFOLDED
+    return [
+        Section(heading, list(own), heading == here)
+        for heading, own in groupby(offered, lambda each: each.section)
+    ]
 
 
 def entries(member: Member, path: str) -> list[Entry]:

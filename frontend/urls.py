@@ -40,6 +40,7 @@ in_project: list[URLPattern | URLResolver] = [
     path("languages/", languages.own, name="languages"),
     path("jobs/<int:id>/", jobs.progress, name="job"),
     path("work/", home.work, name="work"),
+    path("alerts/", home.alerts, name="alerts"),
     path("volume/", home.by_class, name="volume"),
     path("attention/", attention.review, name="attention"),
     path("attention/phrases/", attention.leaned_on, name="phrases"),

@@ -15,6 +15,7 @@ from django.utils.safestring import SafeString
 
 from annotation.models import Member, PostClass
 from frontend import marking, navigation
+from frontend.job_titles import JOB_TITLES
 from jobs import service as jobs
 from jobs.models import Job
 
@@ -33,8 +34,8 @@ def icon(name: str) -> SafeString:
 
 
 @register.simple_tag(takes_context=True)
-def navigation_entries(context: RequestContext) -> list[navigation.Entry]:
-    return navigation.entries(context["member"], context.request.path)
+def navigation_sections(context: RequestContext) -> list[navigation.Section]:
+    return navigation.sections(context["member"], context.request.path)
 
 
 @register.filter
@@ -84,6 +85,7 @@ def job_progress(context: RequestContext, job: Job, reload: bool = False) -> dic
     queue, _ = settings.JOBS[job.kind]
     return {
         "job": job,
+        "title": JOB_TITLES[job.kind],
         "reload": reload,
         "member": context["member"],
         "unserved": job.state == Job.State.QUEUED and queue in jobs.unserved_queues(),

@@ -36,6 +36,7 @@ def draft(request: PageRequest, member: Member) -> HttpResponse:
     context: dict[str, Any] = {
         "views": recipes.VIEWS,
         "view": view,
+        "narrowed": any(value for name, value in request.GET.items() if name != "view"),
         "since": request.GET.get("since", ""),
         "until": request.GET.get("until", ""),
         "usual_words": recipes.VIEWS[view].words if view in recipes.VIEWS else "",

@@ -9,31 +9,18 @@ from django.utils import timezone
 from annotation import queue
 from annotation.models import Member, Project
 from frontend import advice, quality, volume, volume_chart
+from frontend.job_titles import JOB_TITLES
 from frontend.pages import PageRequest, project_page
 from frontend.views.classes import label_counts
 from frontend.views.model import trainings
 from jobs import service as jobs
 from jobs.models import Job
 from learning import assessment, scoring, serving
+from monitoring.triage import feed
 
 MOST_CHARTED_AT_ONCE = 10_000  # posts
 NEWEST_SHOWN = 3
 FAILURES_SHOWN_FOR = timedelta(days=1)
-JOB_TITLES = {
-    "import": "Importing posts",
-    "score": "Reading posts",
-    "refit": "Choosing the next posts",
-    "assess": "Checking the labels",
-    "index": "Indexing posts for search",
-    "brief": "Writing a briefing",
-    "rebrief": "Updating the briefings",
-    "train": "Training",
-    "adopt": "Importing a model",
-    "arrivals": "Reading new posts",
-    "alert": "Announcing alerts",
-    "rank": "Learning the feed’s order",
-    "track": "Preparing to track the event",
-}
 
 
 @project_page()
@@ -51,9 +38,10 @@ def home(request: PageRequest, member: Member) -> HttpResponse:
         "live": live,
         "quality": quality.of(live),
         "trainings": trainings(project),
+        "triaged": project.priorities or project.classes.filter(actionable=True).exists(),
     }
     if project.tally.posts <= MOST_CHARTED_AT_ONCE:
-        shown |= _volume(project)
+        shown |= _volume(project) | {"alerts": feed.open_alerts(project)}
     return render(request, "frontend/home.html", shown)
 
 
@@ -62,6 +50,15 @@ def by_class(request: PageRequest, member: Member) -> HttpResponse:
     """The chart of a large project, which follows the page so that nothing else waits for it."""
     live = serving.live_version(member.project)
     return render(request, "frontend/home_volume.html", _volume(member.project) | {"live": live})
+
+
+@project_page()
+def alerts(request: PageRequest, member: Member) -> HttpResponse:
+    """The count of alerts, which follows a large project's page, and is polled in a live one."""
+    project = member.project
+    following = project.sources.filter(paused=False, finished=False).exists()
+    shown = {"alerts": feed.open_alerts(project), "following": following}
+    return render(request, "frontend/home_alerts.html", shown)
 
 
 @project_page()
@@ -111,14 +108,10 @@ def _work(project: Project) -> dict[str, Any]:
     backlog = scoring.backlog(project)
     return {
         "kinds": kinds,
-        "under_way": [_title(kind) for kind in sorted(kinds)],
-        "failures": [(_title(job.kind), job) for job in failed],
+        "under_way": [JOB_TITLES[kind] for kind in sorted(kinds)],
+        "failures": [(JOB_TITLES[job.kind], job) for job in failed],
         "unserved": jobs.unserved_queues(),
         "queues": jobs.queues(),
         "backlog": backlog,
         "read": project.tally.wordings - backlog,
     }
-
-
-def _title(kind: str) -> str:
-    return JOB_TITLES.get(kind, kind.replace("-", " ").capitalize())

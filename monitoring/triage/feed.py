@@ -53,6 +53,20 @@ class Page:
     now: datetime  # by the event's clock
 
 
+@dataclass(frozen=True)
+class Alerts:
+    count: int
+    or_more: bool  # the feed looks no further
+
+
+def open_alerts(project: Project) -> Alerts:
+    """The alerts that nobody has taken or closed."""
+    scale = items.scale_of(project)
+    found = candidates.weighed(scale, candidates.gather(project, scale, None, None))
+    count = sum(each.urgency >= project.alert_level for each in found)
+    return Alerts(min(count, candidates.POOL), count >= candidates.POOL)
+
+
 def page(member: Member, wanted: Filter, number: int = 1) -> Page:
     project = member.project
     scale, now = items.scale_of(project), clock(project, wanted.until)

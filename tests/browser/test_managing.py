@@ -56,8 +56,39 @@ def test_on_a_phone_the_menu_opens_on_request(visit, manager):
     settings = page.get_by_role("link", name="Settings")
     expect(settings).to_be_hidden()
     page.get_by_role("button", name="Menu").tap()
+    page.locator("summary", has_text="Manage").tap()
     settings.tap()
     expect(page.get_by_role("heading", name="Settings")).to_be_visible()
+
+
+@pytest.mark.parametrize("where", ["home", "model", "settings"])
+def test_the_navigation_fits_a_small_laptop_and_shows_the_page(visit, manager, where):
+    page = visit(manager, where, viewport={"width": 1366, "height": 680})
+    expect(page.locator("#menu [aria-current]")).to_be_in_viewport()
+    expect(page.get_by_role("button", name="Sign out")).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.parametrize(
+    ("where", "field"), [("posts", "State"), ("briefings", "Until"), ("attention", "Order")]
+)
+def test_filters_are_folded_on_a_phone_only(visit, manager, live, where, field):
+    expect(visit(manager, where).get_by_label(field)).to_be_visible()
+    page = visit(manager, where, phone=True)
+    expect(page.get_by_label(field)).to_be_hidden()
+    page.locator(".sieve > summary").tap()
+    expect(page.get_by_label(field)).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_the_actions_on_posts_come_up_once_one_is_ticked(visit, accessible, manager, live):
+    page = visit(manager, "posts", phone=True)
+    send = page.get_by_role("button", name="Send to the queue")
+    expect(send).to_be_hidden()
+    page.get_by_label("Tick post").first.check()
+    expect(send).to_be_in_viewport()
+    accessible(page)
+    send.tap()
+    expect(page.get_by_text("1 distinct text sent to the head of the queue.")).to_be_visible()
 
 
 def test_a_training_is_followed_and_cancelled_from_the_home_page(visit, manager, project, live):

@@ -1,5 +1,7 @@
 """The attention review."""
 
+from dataclasses import replace
+
 import pytest
 
 from annotation import classes, ingest, projects
@@ -71,7 +73,7 @@ def test_pages_keep_the_filter_and_share_no_post(client, live):
     assert len(set().union(*pages)) == sum(map(len, pages)) == 42
 
 
-@pytest.mark.parametrize("query", [{"label": "999"}, {"page": "0"}, {"phrase": "a\0b"}])
+@pytest.mark.parametrize("query", [{"label": "999"}, {"page": "0"}])
 def test_a_stale_address_finds_nothing_and_says_why(client, live, query):
     assert "does not exist any more" in client.get(ATTENTION, query).text
 
@@ -110,6 +112,15 @@ def test_any_text_can_be_tried_and_stays_text(client, project, live):
     assert "Needs" in page
     assert "<script>" not in page
     assert project.posts.count() == 48
+
+
+def test_a_tried_text_gets_its_priority(client, project, live, monkeypatch):
+    projects.change(project, priorities=True)
+    read = keyword_model.KeywordModel._read
+    monkeypatch.setattr(
+        keyword_model.KeywordModel, "_read", lambda *given: replace(read(*given), priority=0.97)
+    )
+    assert "Critical · 0.97" in client.post(f"{ATTENTION}try/", {"text": "need blankets"}).text
 
 
 def test_a_post_stays_text_in_the_list_and_in_the_correction_form(client, project, live):

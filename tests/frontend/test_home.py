@@ -3,11 +3,14 @@
 from django.utils import timezone
 
 from annotation import ingest, saving
+from frontend.job_titles import JOB_TITLES
 from frontend.views import home
 from jobs import service as jobs
 from jobs.models import Job, Worker
+from monitoring.triage import candidates, feed
 from tests import story
 from tests.frontend import findings
+from tests.monitoring.triage import desk
 
 HOME = "/projects/flood/"
 
@@ -96,3 +99,27 @@ def test_a_flat_curve_sends_people_on_to_the_briefing(browse, first, project, li
 def test_the_chart_says_how_many_posts_it_leaves_out(browse, first, project, live):
     story.add(project, "no time", "nor here")
     assert "The chart leaves out 2 with no time" in browse(first).get(HOME).text
+
+
+def test_every_kind_of_work_has_a_title(settings):
+    assert JOB_TITLES.keys() == settings.JOBS.keys()
+
+
+def test_it_counts_the_alerts_that_nobody_has_taken(browse, first, project, monkeypatch):
+    story.add(project, "nothing is actionable yet")
+    assert "Open alerts" not in browse(first).get(HOME).text
+    desk.prepare(project)
+    for text, priority in {"trapped": 0.99, "drowning": 0.98, "windy": 0.3}.items():
+        desk.arrive(project, text, priority)
+    assert browse(first).get(HOME).context["alerts"] == feed.Alerts(2, False)
+    browse(first).post(f"{HOME}triage/act/", {"post": "trapped", "action": "take"})
+    page = browse(first).get(HOME).text
+    assert "<b>1</b>" in page
+    assert f'href="{HOME}triage/?least=alert"' in page
+
+    monkeypatch.setattr(home, "MOST_CHARTED_AT_ONCE", 1)
+    assert f'hx-get="{HOME}alerts/" hx-trigger="load"' in browse(first).get(HOME).text
+    monkeypatch.setattr(candidates, "POOL", 1)
+    late = browse(first).get(f"{HOME}alerts/").text
+    assert "1 <small>or more" in late
+    assert "hx-get" not in late

@@ -26,6 +26,7 @@ _TABLE = """
 /~/annotate/                            annotator -
 /~/jobs/*/                              viewer    manager   job
 /~/work/                                viewer    -
+/~/alerts/                              viewer    -
 /~/volume/                              viewer    -
 /~/attention/                           reviewer  reviewer
 /~/attention/phrases/                   reviewer  reviewer

@@ -1,0 +1,26 @@
+"""What each kind of background work is called on a page."""
+
+JOB_TITLES = {
+    "refit": "Choosing the next posts",
+    "import": "Importing posts",
+    "index": "Indexing posts for search",
+    "locate": "Finding places in posts",
+    "gazetteer": "Reading the gazetteer",
+    "area": "Looking for the event’s area",
+    "score": "Reading posts",
+    "shelve": "Preparing search by meaning",
+    "assess": "Checking the labels",
+    "track": "Preparing to track the event",
+    "rank": "Learning the feed’s order",
+    "erase": "Deleting posts",
+    "purge": "Clearing away what was deleted",
+    "communities": "Finding communities",
+    "adopt": "Importing a model",
+    "train": "Training",
+    "brief": "Writing a briefing",
+    "rebrief": "Updating the briefings",
+    "draft": "Writing a draft",
+    "poll": "Reading a source",
+    "arrivals": "Reading new posts",
+    "alert": "Announcing alerts",
+}
