@@ -19,7 +19,7 @@ from jobs.problem import Problem
 
 WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods"}
 _READ_IN_ARCHIVES = {".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", *WORKBOOKS}
-_ZIP, _GZIP, _OLD_EXCEL = b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0"
+_ZIP, _GZIP, OLD_EXCEL = b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0"
 # What unpacking raises on a damaged archive.
 DAMAGE = (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile, NotImplementedError)
 _SAMPLE_BYTES = 2 * limits.MB
@@ -134,7 +134,7 @@ def unpack(
             file.seek(max(size - 4, 0))
             whole.size = int.from_bytes(file.read(), "little")  # gzip ends with the unpacked size
             whole.opener = partial(gzip.open, path)  # type: ignore[assignment]
-    whole.workbook = magic == _OLD_EXCEL or (magic[:2] == _GZIP and whole.suffix in WORKBOOKS)
+    whole.workbook = magic == OLD_EXCEL or (magic[:2] == _GZIP and whole.suffix in WORKBOOKS)
     if magic != _ZIP:
         return [whole], []
 

@@ -1,27 +1,21 @@
 """The rows of CSV files and of workbooks, under the header that names their columns."""
 
 import csv
-import io
-import re
-import zipfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from typing import Any
 
-from python_calamine import CalamineError, CalamineWorkbook
-
-from annotation.reading import columns, limits
+from annotation.reading import columns, limits, workbooks
 from annotation.reading.checking import UNSTORABLE
-from annotation.reading.sources import DAMAGE, Row, Source
+from annotation.reading.sources import Row, Source
 from jobs.problem import Problem
 
 Cells = Callable[[], Iterator[Sequence[Any]]]
 _ROWS_ABOVE_HEADER = 30
 _DIALECT_SAMPLE = 20_000
 _SEPARATORS = ",;\t|"
-_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]{1,9})(\d{1,9})["'][^<>/]*>""")
 
 csv.field_size_limit(limits.ROW_CHARACTERS)
 
@@ -81,22 +75,7 @@ def delimited(source: Source, given: Mapping[str, str]) -> Table:
 
 
 def sheets(source: Source, given: Mapping[str, str]) -> list[Table]:
-    content = io.BytesIO()
-    with source.binary() as file:
-        while content.tell() <= limits.WORKBOOK_BYTES and content.write(file.read(limits.MB)):
-            pass
-    try:
-        _check_workbook(content)
-        content.seek(0)
-        book = CalamineWorkbook.from_filelike(content)
-        loaded = [
-            book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
-        ]
-    except (CalamineError, ValueError, RuntimeError, OverflowError, *DAMAGE) as error:
-        raise Problem(
-            f"This can't be read as a workbook ({error}). Save it again as .xlsx with no "
-            "password, or as CSV."
-        ) from error
+    loaded = workbooks.sheets(source)
     return [_table(each.name, each.iter_rows, given) for each in loaded if each.height]
 
 
@@ -138,28 +117,3 @@ def _count(cells: Sequence[str]) -> int:
 
 def _filled(cells: Sequence[Any]) -> bool:
     return any(str(cell).strip() for cell in cells)
-
-
-def _check_workbook(content: io.BytesIO) -> None:
-    """A sheet is loaded as one full rectangle, so a lone cell far from the rest costs gigabytes."""
-    size, cells = content.getbuffer().nbytes, 0
-    if zipfile.is_zipfile(content):
-        with zipfile.ZipFile(content) as archive:
-            size = sum(each.file_size for each in archive.infolist())
-            if size <= limits.WORKBOOK_BYTES:
-                names = [name for name in archive.namelist() if "worksheets/" in name]
-                cells = sum(_area(archive.read(name)) for name in names)
-    if size > limits.WORKBOOK_BYTES or cells > limits.WORKBOOK_CELLS:
-        raise Problem(
-            f"A workbook may unpack to {limits.WORKBOOK_BYTES // limits.MB} MB and span "
-            f"{limits.WORKBOOK_CELLS:,} cells. Save the sheet as CSV."
-        )
-
-
-def _area(sheet: bytes) -> int:
-    letters, height = set(), 0
-    for cell in _CELL.finditer(sheet):
-        letters.add(cell[1])
-        height = max(height, int(cell[2]))
-    widths = (sum((c - 64) * 26**i for i, c in enumerate(reversed(each))) for each in letters)
-    return height * max(widths, default=0)

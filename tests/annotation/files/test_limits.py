@@ -6,12 +6,14 @@ import tracemalloc
 
 import pytest
 import xlsxwriter
+import xlwt
 
 from annotation.reading import limits
 from jobs.problem import Problem
 from tests.annotation.files.test_tables import workbook, zipped
 
 DEEP = "[" * 100_000
+ODS_CELL = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
 
 
 def far_corner():
@@ -21,6 +23,36 @@ def far_corner():
         sheet.write("A1", "text")
         sheet.write("XFD1048576", "stray")
     return content.getvalue()
+
+
+def xls(*cells):
+    book, content = xlwt.Workbook(), io.BytesIO()
+    sheet = book.add_sheet("one")
+    for cell in [(0, 0, "text"), (1, 0, "Bridge down"), *cells]:
+        sheet.write(*cell)
+    book.save(content)
+    return content.getvalue()
+
+
+def ods(last_cell=""):
+    """Padded to the sheet's far corner, as LibreOffice pads one that has styled columns."""
+    rows = "".join(
+        f'<table:table-row table:number-rows-repeated="{repeats}">{first}'
+        f'<table:table-cell table:number-columns-repeated="16382"/>{last}</table:table-row>'
+        for repeats, first, last in [
+            (1, ODS_CELL.format("text"), ""),
+            (1, ODS_CELL.format("Bridge down"), ""),
+            (1_048_573, "", ""),
+            (1, "", last_cell),
+        ]
+    )
+    return zipped(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+            "META-INF/manifest.xml": "<manifest/>",
+            "content.xml": f'<table:table table:name="one">{rows}</table:table>',
+        }
+    )
 
 
 def with_a_hole(content):
@@ -37,6 +69,10 @@ CASES = {
     "bomb.zip": (lambda: zipped({"a.txt": b"a\n" * 35 * limits.MB}), "unpacks to more than 64 MB"),
     "bomb.json.gz": (lambda: gzip.compress(b"[" + b" " * 70 * limits.MB), "unpacks to more than"),
     "corner.xlsx": (far_corner, "may unpack to 200 MB and span"),
+    "corner.xls": (lambda: xls((65_535, 255, "stray")), "may unpack to 200 MB and span"),
+    "corner.ods": (lambda: ods(ODS_CELL.format("stray")), "may unpack to 200 MB and span"),
+    "unclosed.ods": (lambda: ods("<table:table-cell>"), "can't be read as a workbook"),
+    "cut.xls": (lambda: xls()[:1500], "can't be read as a workbook"),
     "cut.csv.gz": (lambda: gzip.compress(b"text\n" + b"post\n" * 99)[:-9], "damaged or cut short"),
     "cut.zip": (lambda: zipped({"a.csv": "text\na"})[:40], "damaged or cut short"),
     "cut.xlsx": (lambda: workbook(one=[["text"]])[:900], "damaged or cut short"),
@@ -58,6 +94,12 @@ def test_it_is_refused_by_name_in_bounded_memory(read, file, name):
         assert tracemalloc.get_traced_memory()[1] < 60 * limits.MB
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize("make", [xls, ods])
+def test_empty_cells_do_not_count_towards_a_workbook_s_span(read, file, make):
+    [post] = read(file(f"a.{make.__name__}", make()))
+    assert post["text"] == "Bridge down"
 
 
 @pytest.mark.parametrize(("limit", "cause"), [("ROWS", "rows at most"), ("FILE_BYTES", "may have")])
