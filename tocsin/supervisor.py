@@ -115,6 +115,7 @@ def _run(main: Callable[[], None]) -> None:
 def _serve(listener: socket.socket) -> None:
     import waitress
 
+    from annotation.reading.limits import REQUEST_BYTES
     from tocsin.wsgi import application
 
     import_module("tocsin.urls")  # and with it every view, which the first visitor would wait for
@@ -123,6 +124,7 @@ def _serve(listener: socket.socket) -> None:
         sockets=[listener],
         threads=WEB_THREADS,
         connection_limit=500,
+        max_request_body_size=REQUEST_BYTES,
         ident="Tocsin",
         **settings.WAITRESS_OPTIONS,
     )

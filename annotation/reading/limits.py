@@ -3,6 +3,7 @@
 MB = 1 << 20
 
 FILE_BYTES = 1024 * MB
+REQUEST_BYTES = FILE_BYTES + MB  # with the form around the file
 UNPACKED_BYTES = 4096 * MB
 UNPACKED_RATIO = 200  # text packs about tenfold; a bomb, a thousandfold
 WORKBOOK_BYTES = 200 * MB  # unpacked: a sheet is held in memory

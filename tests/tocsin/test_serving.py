@@ -2,11 +2,13 @@
 
 import socket
 import urllib.request
+from contextlib import suppress
 from pathlib import Path
 
 import orjson
 import psutil
 
+from annotation.reading import limits
 from tests import story
 from tests.installation import Installation
 from tests.services import until
@@ -64,6 +66,21 @@ def alive(process):
         return process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+def test_the_web_server_lets_in_the_largest_file_and_little_more(tmp_path):
+    def status(length, seconds):
+        head = f"POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: {length}\r\n\r\n"
+        port = int(server.url.rpartition(":")[2])
+        with socket.create_connection(("127.0.0.1", port), timeout=seconds) as connection:
+            connection.sendall(head.encode())
+            with suppress(TimeoutError):  # it is waiting for the file
+                return connection.recv(100).split()[1]
+        return None
+
+    with Installation(tmp_path).serving() as server:
+        assert status(2 * limits.FILE_BYTES, 120) == b"413"
+        assert status(limits.FILE_BYTES + 10_000, 3) is None
 
 
 def test_a_port_in_use_is_named(tmp_path):
