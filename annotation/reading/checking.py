@@ -14,7 +14,7 @@ from annotation.hints import LONGEST_ANSWER
 from annotation.models import Annotation, Split
 from annotation.names import PLACEHOLDERS, name_key
 from annotation.reading import limits, snippets
-from annotation.reading.dates import Dates
+from annotation.reading.dates import Dates, NotADate
 from annotation.records import ANSWER_FIELDS, RESERVED, Answer, Fields, Record
 from jobs.problem import Problem
 
@@ -24,6 +24,7 @@ ROUNDED_ID = (
     "A spreadsheet has rounded these ids, as in 9.06E+17. The posts are kept under new ids; to "
     "keep the real ones, import the file as it was before the spreadsheet saved it."
 )
+NO_TIME = "The platform gave a post an impossible time, so the post is kept without one."
 LOST_SNIPPET = "A rationale's words are not in its post, so that piece was left out."
 PLACEHOLDER = "A label or a hint such as N/A was taken to mean that the post has none."
 PREDICTION = "Predictions in the file were left out: they are not labels."
@@ -38,7 +39,8 @@ _ORIGINS = {name: name for name in Annotation.Origin.values}
 _ANSWERING = frozenset(ANSWER_FIELDS)
 
 
-def record(fields: Fields, dates: Dates, note: Note) -> Record:
+def record(fields: Fields, dates: Dates, note: Note, from_platform: bool = False) -> Record:
+    """In a person's own file a bad time may mean a wrong column. A platform's is beyond mending."""
     text = _string(fields.get("text"), "text")
     if len(text) > limits.POST_CHARACTERS:
         raise Problem(
@@ -51,7 +53,13 @@ def record(fields: Fields, dates: Dates, note: Note) -> Record:
     if "id" in fields:
         _identify(made, fields["id"], note)
     if "created_at" in fields:
-        made.created_at = dates.read(fields["created_at"])
+        try:
+            made.created_at = dates.read(fields["created_at"])
+        except NotADate:
+            if not from_platform:
+                raise
+            note(NO_TIME)
+            made.metadata["original_created_at"] = _plain(fields["created_at"], 0)
     for name in ("author", "repost_of_author", "language"):
         if name in fields:
             setattr(made, name, _string(fields[name], name).strip())

@@ -20,6 +20,10 @@ _HOURS = {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PDT": -7, "CET
 _HOURS |= {"EET": 2, "EEST": 3, "WAT": 1, "CAT": 2, "EAT": 3, "PHT": 8, "JST": 9, "AEST": 10}
 
 
+class NotADate(Problem):
+    pass
+
+
 class Dates:
     def __init__(self, zone: tzinfo, order: str = "") -> None:
         self.zone, self.order = zone, order
@@ -38,7 +42,7 @@ class Dates:
                 self.zoneless, moment = True, moment.replace(tzinfo=self.zone)
             return moment.astimezone(UTC)
         except (ValueError, ArithmeticError) as error:
-            raise Problem(
+            raise NotADate(
                 f"“{text[:60]}” is not a date. Write it like 2026-03-14 18:30, or say that the "
                 "file has no times (--column created_at=)."
             ) from error

@@ -69,12 +69,13 @@ class Survey:
         if not self.as_given and (text is None or (isinstance(text, str) and not text.strip())):
             self.report.without_text += 1
             return None
+        from_platform = not self._part.format.has_columns
         try:
-            record = checking.record(post, self.dates, self._note)
+            record = checking.record(post, self.dates, self._note, from_platform)
         except Problem as problem:
             self.report.refuse(self._place(), str(problem))
             return None
-        if post.get("labels") == [] and self._part.format.has_columns:
+        if post.get("labels") == [] and not from_platform:
             self._note(NO_LABELS)
         if not record.id:
             self.ids.supply(record)

@@ -38,7 +38,7 @@ class Haul:
     def record(self, fields: Fields) -> Record | None:
         """The post, checked as a file's would be. One that can't be stored is counted."""
         try:
-            record = checking.record(fields, Dates(UTC), lambda note: None)
+            record = checking.record(fields, Dates(UTC), lambda note: None, from_platform=True)
         except Problem as problem:
             self.refuse(f"The post {str(fields.get('id'))[:100]!r} was left out. {problem}")
             return None

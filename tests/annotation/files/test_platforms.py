@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from annotation.reading import checking
 from tests.annotation.files.test_tables import zipped
 
 LONG = "The bridge at Orlo is down and the road to Vesna is under water. " * 3 + "Avoid both."
@@ -121,6 +122,16 @@ def test_bluesky_posts_reposts_and_jetstream_events(read, file):
     like = {"collection": "app.bsky.feed.like", "rkey": "3l", "record": {}}
     [streamed] = read(file("a.jsonl", [event | {"commit": like}, event | {"commit": forged}]))
     assert (streamed["id"], streamed["created_at"]) == (uri, WHEN)
+
+
+def test_a_post_with_an_impossible_time_is_kept_without_one(read, file):
+    never = "0000-10-14T15:06:10.730Z"
+    view = {"uri": "at://a/b/3k", "author": {"handle": "ana.example"}, "indexedAt": never}
+    posts = read(file("a.jsonl", [view | {"record": {"text": "Bridge down", "createdAt": never}}]))
+    assert [(each.get("created_at"), each["original_created_at"]) for each in posts] == [
+        (None, never)
+    ]
+    assert list(posts.report.notes) == [checking.NO_TIME]
 
 
 def test_telegram_chats_keep_their_numbers_apart(read, file):
