@@ -101,7 +101,7 @@ class Entry:
             created_at=post.created_at,
             author=post.author,
             repost_of_author=post.repost_of_author,
-            language=post.language,
+            language=post.spoken,
             answers=[Answer([each.name for each in self.classes], spans)],
         )
         history = [

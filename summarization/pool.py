@@ -24,6 +24,7 @@ PARSED_PER_BATCH = 256
 
 _COLUMNS = {
     "joined": F("wording__joined_tokens"),
+    "spoken": F("wording__language"),
     "given": F("wording__label__classes"),
     "given_rationale": F("wording__label__rationale"),
     "predicted": F("wording__prediction__classes"),
@@ -108,9 +109,7 @@ def _batches(ids: list[int]) -> Iterator[list[int]]:
 def _rows(post_ids: list[int]) -> Iterator[Any]:
     for ids in _batches(post_ids):
         posts = Post.objects.filter(pk__in=ids).annotate(**_COLUMNS)
-        yield from posts.values_list(
-            "pk", "wording", "text", "created_at", "language", *_COLUMNS, named=True
-        )
+        yield from posts.values_list("pk", "wording", "text", "created_at", *_COLUMNS, named=True)
 
 
 def _candidate(row: Any, today: Mapping[int, int], class_weights: Mapping[int, float]) -> Stored:
@@ -132,6 +131,6 @@ def _candidate(row: Any, today: Mapping[int, int], class_weights: Mapping[int, f
         rationale=row.predicted_rationale if by_model else rationale,
         weight=by_class * worth.urgency(priority) * worth.plainness(row.text),
         post_id=row.pk,
-        language=row.language,
+        language=row.spoken,
         rationale_by_model=by_model,
     )

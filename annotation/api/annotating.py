@@ -133,7 +133,7 @@ def fields_json(post: Post) -> dict[str, Any]:
         "text": post.text,
         "created_at": post.created_at,
         "author": post.author,
-        "language": post.language or post.wording.language,
+        "language": post.spoken,
     }
 
 

@@ -112,6 +112,11 @@ class Post(models.Model):
     def __str__(self) -> str:
         return self.external_id
 
+    @property
+    def spoken(self) -> str:
+        """Its language as its file said, or else as detected."""
+        return self.language or self.wording.language
+
 
 class Handle(models.Model):
     """An account that a post mentions. Derived: see `annotation.mentions`."""

@@ -8,6 +8,7 @@ from itertools import accumulate
 from typing import Any
 
 from annotation import words
+from annotation.languages import ENGLISH, UNKNOWN
 from annotation.words import unescaped
 from summarization.summarizers import terms
 from summarization.summarizers.candidates import Pair
@@ -32,7 +33,7 @@ def available() -> bool:
 
 def reads(language: str) -> bool:
     """A post of unknown language is taken for English."""
-    return language.lower()[:2] in ("", "en", "un")
+    return language in (UNKNOWN, ENGLISH)
 
 
 def pairs(texts: Sequence[str]) -> Iterator[tuple[Pair, ...]]:

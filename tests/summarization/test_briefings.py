@@ -311,6 +311,13 @@ def test_sub_events_have_a_trend_and_each_text_is_parsed_once(post, brief, monke
     assert [run.text for run in runs if run.sub_event] == ["bridge", "collapsed"]
 
 
+def test_a_post_whose_file_gave_no_language_has_the_detected_one(project, post, brief):
+    post("El puente se derrumbó anoche y hay muchas familias atrapadas sin agua")
+    [candidate] = pool.load(project, project.posts.all(), {})
+    assert (candidate.language, parser.reads(candidate.language)) == ("es", False)
+    assert brief().entries[0].as_json()["language"] == "es"
+
+
 def test_of_two_posts_the_more_urgent_gets_the_room(project, post, brief, first):
     damage = classes.named(project, ["damage"])
     for text, priority in ((BRIDGE, "low"), (SCHOOL, "critical")):
