@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from annotation import tombstones
 from monitoring.sources import service
 from tests.monitoring.stand_in import serving
 
@@ -70,13 +71,15 @@ def test_an_edit_replaces_its_post_and_dropping_off_the_end_deletes_nothing(give
     assert (source.added, source.edited, source.notices) == (3, 1, [])
 
 
-def test_a_tombstone_deletes_unless_the_entry_is_newer(given, texts):
+def test_a_tombstone_deletes_for_good_unless_the_entry_is_newer(given, texts):
     tombstone = '<at:deleted-entry ref="urn:1" when="2026-03-02T00:00:00Z"/>'
-    given(atom((2, "Two"), (1, "One")))
+    newer = atom((2, "Two"), (1, "One"), more=tombstone, updated="2026-03-03T00:00:00Z")
+    given(newer)
+    assert sorted(texts()) == ["One", "Two"]
     given(atom((2, "Two"), (1, "One"), more=tombstone))
     assert texts() == ["Two"]
-    given(atom((2, "Two"), (1, "One"), more=tombstone, updated="2026-03-03T00:00:00Z"))
-    assert texts() == ["Two", "One"]
+    source = given(newer)
+    assert (texts(), source.notices[0]["message"]) == (["Two"], tombstones.LEFT_OUT)
 
 
 def test_it_turns_pages_back_to_the_last_entry_that_it_saw(server, given, texts):
