@@ -12,7 +12,7 @@ from annotation import bulk, classes, hints, schemes, settling
 from annotation.fields import IntegersField
 from annotation.models import Annotation, Import, Label, Project
 from annotation.names import name_key
-from annotation.reading.report import Report
+from annotation.reading.report import ImportReport
 from annotation.records import Record
 
 REPLACED = "These posts had another answer from a file, under the same name. The later one stands."
@@ -52,7 +52,7 @@ def store(
     project: Project,
     answered: Sequence[tuple[Record, Stored]],
     source: Import | None,
-    report: Report,
+    report: ImportReport,
 ) -> None:
     if not answered:
         return

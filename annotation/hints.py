@@ -8,7 +8,7 @@ from django.db.models import Case, Count, F, Value, When
 from annotation import settling
 from annotation.models import Project
 from annotation.names import PLACEHOLDERS, name_key
-from annotation.reading.report import Report
+from annotation.reading.report import ImportReport
 from jobs.problem import Problem
 
 # The letters that the annotation screen has left, the top row first.
@@ -76,7 +76,7 @@ def ask(
 
 
 @transaction.atomic
-def make_room(project: Project, found: Collection[str], file: str, report: Report) -> None:
+def make_room(project: Project, found: Collection[str], file: str, report: ImportReport) -> None:
     """Add the hints that were `found` in a file to the answers, and start asking."""
     if not found:
         return

@@ -24,7 +24,7 @@ from annotation import (
 from annotation.answers import Stored
 from annotation.models import Import, Post, Project, Split, Tally, Wording
 from annotation.reading.ids import lengthened
-from annotation.reading.report import Report
+from annotation.reading.report import ImportReport
 from annotation.records import Record
 
 OTHER_TEXT = (
@@ -46,10 +46,10 @@ def store(
     project: Project,
     records: Sequence[Record],
     source: Import | None = None,
-    report: Report | None = None,
-) -> Report:
+    report: ImportReport | None = None,
+) -> ImportReport:
     """Add the new posts, and give the known ones what they lack. Counts go into the report."""
-    report = report or Report()
+    report = report or ImportReport()
     # Done before the transaction, which is when annotators get their turn to write on SQLite.
     tokens = {text: " ".join(words.tokens(text)) for text in {each.text for each in records}}
     digests = {text: draws.digest(joined) for text, joined in tokens.items()}
@@ -104,7 +104,7 @@ def _details(record: Record) -> tuple[Any, ...]:
 
 
 def _told_apart(
-    records: Sequence[Record], known: dict[str, Stored], report: Report
+    records: Sequence[Record], known: dict[str, Stored], report: ImportReport
 ) -> tuple[list[Record], list[str]]:
     """The records, and the new ids of those that share only their id with a known post.
 
@@ -206,7 +206,7 @@ def _give_languages(project: Project, given: dict[int, str]) -> None:
 
 
 def _complete(
-    project: Project, records: Sequence[Record], posts: dict[str, Stored], report: Report
+    project: Project, records: Sequence[Record], posts: dict[str, Stored], report: ImportReport
 ) -> None:
     """Known posts gain the details that they lack, and the split that the file gives."""
     rows = Post.objects.filter(pk__in=bulk.among(posts[each.id].pk for each in records))

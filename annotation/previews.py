@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from annotation import imports
 from annotation.models import Import
 from annotation.reading.options import Options
-from annotation.reading.report import Report
+from annotation.reading.report import ImportReport
 from annotation.records import Record
 from jobs.problem import Problem
 
@@ -18,7 +18,7 @@ class Preview:
     columns: list[str] = field(default_factory=list)  # none, if the format fixes them
     found: dict[str, str] = field(default_factory=dict)  # the column for each field
     posts: list[Record] = field(default_factory=list)
-    report: Report = field(default_factory=Report)
+    report: ImportReport = field(default_factory=ImportReport)
     doubtful_date: str = ""  # one that could have the day or the month first
     fault: str = ""  # why no post can be shown
 

@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Value
 from django.db.models.functions import Lower
 from django.db.models.lookups import Exact
 
-from annotation import classes, language_mix, mentions, text_index
+from annotation import classes, handles, language_mix, text_index
 from annotation.models import Label, Member, Post, Project, Role
 from annotation.places import lookup
 from jobs.problem import Problem
@@ -85,7 +85,7 @@ def with_text(project: Project, posts: QuerySet[Post], text: str) -> QuerySet[Po
     if phrases:
         posts = posts.filter(wording__in=text_index.matching(phrases))
     for literal in literals:
-        posts = posts.filter(mentions.condition(project, literal), text__icontains=literal)
+        posts = posts.filter(handles.condition(project, literal), text__icontains=literal)
     return posts
 
 

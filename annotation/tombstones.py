@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 
 from annotation import bulk, draws, words
 from annotation.models import Project, Tombstone
-from annotation.reading.report import Report
+from annotation.reading.report import ImportReport
 from annotation.records import Record
 
 LEFT_OUT = (
@@ -40,7 +40,7 @@ def buried(project: Project, posts: Sequence[tuple[str, str]]) -> list[bool]:
     return [not found.isdisjoint(pair) for pair in keys]
 
 
-def let_in(project: Project, records: Sequence[Record], report: Report) -> list[Record]:
+def let_in(project: Project, records: Sequence[Record], report: ImportReport) -> list[Record]:
     """The records that have not been deleted. The report counts the others, and names none."""
     kept = []
     verdicts = buried(project, [(each.id, each.text) for each in records])

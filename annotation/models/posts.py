@@ -119,7 +119,7 @@ class Post(models.Model):
 
 
 class Handle(models.Model):
-    """An account that a post mentions. Derived: see `annotation.mentions`."""
+    """An account that a post mentions. Derived: see `annotation.handles`."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="handles", db_index=False)
     post = models.ForeignKey(Post, models.CASCADE, related_name="+")

@@ -13,7 +13,7 @@ from zoneinfo import ZoneInfo
 from annotation.reading import limits, parts, sources
 from annotation.reading.dates import Dates
 from annotation.reading.options import DAY_FIRST, MONTH_FIRST, Options
-from annotation.reading.report import Report
+from annotation.reading.report import ImportReport
 from annotation.reading.survey import Survey
 from annotation.records import Record
 from jobs import runner
@@ -29,7 +29,7 @@ KEPT_BYTES, KEPT_POSTS = 24 * limits.MB, 120_000
 class Refused(Problem):
     """A file that has bad rows, with the report that lists them."""
 
-    def __init__(self, name: str, report: Report) -> None:
+    def __init__(self, name: str, report: ImportReport) -> None:
         first, more = report.refusals[0], report.refused - 1
         rest = f" {counted(more, 'more row is', 'more rows are')} refused." if more else ""
         super().__init__(f"{name}, {first['where']}: {first['cause']}{rest}")

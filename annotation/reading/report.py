@@ -14,7 +14,7 @@ class Note:
 
 
 @dataclass
-class Report:
+class ImportReport:
     format: str = ""
     columns: dict[str, str] = field(default_factory=dict)  # the file's name for each field
     posts: int = 0

@@ -9,7 +9,7 @@ from annotation.reading import checking, columns, limits
 from annotation.reading.dates import Dates
 from annotation.reading.ids import Ids
 from annotation.reading.parts import Part
-from annotation.reading.report import Report
+from annotation.reading.report import ImportReport
 from annotation.reading.sources import TOO_MANY, Row
 from annotation.records import Fields, Record
 from jobs.problem import Problem
@@ -24,7 +24,7 @@ _MOST_CLASSES_COUNTED = 1000
 class Survey:
     def __init__(self, dates: Dates, as_given: bool = False) -> None:
         self.dates, self.as_given = dates, as_given
-        self.report = Report()
+        self.report = ImportReport()
         self.classes: dict[str, str] = {}  # by `name_key`, as first spelled
         self.lists_labels = False  # it has Tocsin's `labels`
         self.has_priorities = False

@@ -8,7 +8,7 @@ from annotation.models import Project
 from annotation.reading import checking
 from annotation.reading.dates import Dates
 from annotation.reading.ids import Ids
-from annotation.reading.report import Report
+from annotation.reading.report import ImportReport
 from annotation.records import Record
 from jobs.problem import Problem
 from monitoring.models.sources import Source
@@ -46,7 +46,7 @@ def receive(
     return asdict(counts) | told | {"refusals": refusals}
 
 
-def _record(project: Project, fields: Any, ids: Ids, report: Report, place: str) -> Record:
+def _record(project: Project, fields: Any, ids: Ids, report: ImportReport, place: str) -> Record:
     def note(message: str) -> None:
         report.note(message, place)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from annotation.reading.columns import NAMES
 from annotation.reading.options import Options
 from annotation.reading.reader import Reader
-from annotation.reading.report import Report
+from annotation.reading.report import ImportReport
 from annotation.records import Record
 from jobs.english import counted
 from monitoring.models.sources import Source
@@ -28,7 +28,7 @@ def records(checked: Reader) -> Iterator[Record]:
     return (record for batch in checked.batches() for record in batch)
 
 
-def note_refusals(haul: Haul, name: str, report: Report, told: int = 0) -> None:
+def note_refusals(haul: Haul, name: str, report: ImportReport, told: int = 0) -> None:
     """`told` of them were counted when the file was shorter."""
     if (more := report.refused - told) > 0:
         first = report.refusals[min(told, len(report.refusals) - 1)]

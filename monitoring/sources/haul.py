@@ -9,7 +9,7 @@ from typing import Any
 from annotation import bulk
 from annotation.reading import checking
 from annotation.reading.dates import Dates
-from annotation.reading.report import Report
+from annotation.reading.report import ImportReport
 from annotation.records import Fields, Record
 from jobs.problem import Problem
 from monitoring.hosts import Reply
@@ -30,7 +30,7 @@ class Haul:
     seen: list[Seen] = field(default_factory=list)
     refused: int = 0
     notices: list[str] = field(default_factory=list)
-    report: Report = field(default_factory=Report)  # of what was stored, with its notes
+    report: ImportReport = field(default_factory=ImportReport)  # of what was stored, with its notes
     behind: str = ""
     progress: float | None = None
     finished: bool = False

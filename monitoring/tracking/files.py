@@ -10,7 +10,7 @@ from annotation.models import Import, Project
 from annotation.reading.ids import Ids
 from annotation.reading.options import Options
 from annotation.reading.reader import Reader
-from annotation.reading.report import Report
+from annotation.reading.report import ImportReport
 from annotation.records import ANSWER_FIELDS, Record
 from jobs import runner
 from jobs import service as jobs
@@ -23,7 +23,7 @@ _ANSWER_COLUMNS = ("label", "labels", "rationales", "priority", "annotator")
 class Stream:
     """A file that has been checked. Whatever labels it has are left out."""
 
-    def __init__(self, reader: Reader, report: Report) -> None:
+    def __init__(self, reader: Reader, report: ImportReport) -> None:
         self.reader, self.report = reader, report
 
     def kept(self, project: Project, again: bool, progress: runner.Report) -> Iterator[Record]:

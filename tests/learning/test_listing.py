@@ -1,6 +1,6 @@
 import pytest
 
-from annotation import classes, deleting, ingest, leases, mentions, projects, saving
+from annotation import classes, deleting, handles, ingest, leases, projects, saving
 from learning import listing
 from tests import story
 
@@ -129,10 +129,10 @@ def test_a_mention_is_found_alike_before_and_after_it_is_indexed(project, found)
     texts = ["hi @Radio", "@radio_two hi", "RT @radio: hi", "radio", "@radio@news.example"]
     posts = story.add(project, *texts)
     assert found(text="@RADIO") == ["t0", "t2", "t4"]
-    mentions.catch_up(project)
+    handles.catch_up(project)
     story.add(project, "later, @radio!")
     assert found(text="@RADIO") == ["t0", "t2", "t4", "t5"]
     assert found(text="@radio@news.example") == ["t4"]
     deleting.delete_posts(project, [posts[-1].pk])
-    mentions.catch_up(project)
+    handles.catch_up(project)
     assert project.handles.filter(handle="radio").count() == 3

@@ -11,7 +11,7 @@ from tests import story
 KEYWORDS = ["bridge", "water"]  # of damage and of needs; a text with neither is irrelevant
 
 
-class KeywordModel:
+class OneWordModel:
     """Its answers are known, so that the tests are of the review and not of a model."""
 
     def read(self, texts):
@@ -27,7 +27,7 @@ class KeywordModel:
 
 @pytest.fixture
 def live(project, monkeypatch):
-    monkeypatch.setattr(serving, "_warm", lambda version, gpu: KeywordModel())
+    monkeypatch.setattr(serving, "_warm", lambda version, gpu: OneWordModel())
     ids = tuple(each.pk for each in project.active_classes())
     return ModelVersion.objects.create(
         project=project, number=1, kind="fac-bert", live=True, folder="x", class_ids=ids, revision=0
