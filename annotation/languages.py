@@ -8,6 +8,7 @@ import langcodes
 import pycld2
 import regex
 
+from annotation.words import UNSPACED
 from jobs.problem import Problem
 
 UNKNOWN = ""
@@ -19,9 +20,7 @@ _LONGEST_NAME = 60
 _READ = 1000  # characters: more would not change the answer
 # Hashtags are left out: people tag in English whatever they write in.
 _WORD = regex.compile(r"(?<![#\w])\p{L}[\p{L}\p{M}'’-]*")
-_UNSPACED = regex.compile(
-    r"(?<=[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]) "
-)
+_ADDED_SPACE = regex.compile(rf"(?<=[{UNSPACED}]) ")
 _SAME = {"nb": "no", "tl": "fil"}
 _NO_LANGUAGE = regex.compile("art|mis|mul|zxx|q[a-t][a-z]|x-.*")  # the last two are private
 _BLANKS = ("", "NA", "NaN", "nan")  # as R and pandas write them, and not Nauruan or Min Nan
@@ -77,7 +76,7 @@ def detect(joined_tokens: str) -> str:
         return UNKNOWN
     text = " ".join(found)
     if not text.isascii():
-        text = _UNSPACED.sub("", text)
+        text = _ADDED_SPACE.sub("", text)
     language = _asked(text)
     if language in _LOOK_ALIKES:
         language = _asked(text, hintLanguage=_LOOK_ALIKES[language])

@@ -22,10 +22,10 @@ from jobs.problem import Problem
 Span = tuple[int, int]
 Tokens = tuple[str, ...]
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LINK = r"(?i:https?://)[!-~]*…?"
 # A link, one character of a script that is written without spaces, or a run of anything else.
-_CHUNK = regex.compile(rf"{_LINK}|(?=[{_UNSPACED}])\X|(?:(?!{_LINK})[^\s{_UNSPACED}])+")
+_CHUNK = regex.compile(rf"{_LINK}|(?=[{UNSPACED}])\X|(?:(?!{_LINK})[^\s{UNSPACED}])+")
 _NOT_READ = regex.compile(rf"{_LINK}|^www\.\S+|(?<!\w)@\w+(?:[.@-]\w+)*")
 _REPOST = regex.compile(r"\s*(?:RT\s+@\S+\s*)+", regex.IGNORECASE)
 # The commonest things between spaces, whose tokens are plain to see: a word of ASCII without

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from django.utils.text import slugify
 
 from annotation import masking
+from jobs.english import counted
 from summarization.entries import Entry, Run
 from summarization.reading import CAUTION, Chapter, Reading, posts_of
 
@@ -44,7 +45,7 @@ class Format(NamedTuple):
 
 def outline(reading: Reading) -> Outline:
     edition = reading.edition
-    facts = f"{reading.window}. Chosen from {_counted(edition.posts, 'post')} on "
+    facts = f"{reading.window}. Chosen from {counted(edition.posts, 'post')} on "
     preface = [f"{facts}{reading.time(edition.written_at)}.", CAUTION]
     if edition.recipe.only_new and edition.previous_at:
         preface.append(f"Only what is new since {reading.time(edition.previous_at)}.")
@@ -127,7 +128,7 @@ def _items(reading: Reading, chapter: Chapter) -> Iterator[Item]:
         texts = [each.name, "".join(f": {post.text}" for post in posts_of(each)[:1])]
         name, example = map(masking.mask, texts) if reading.masked else texts
         runs = [Run(name, rationale=True, sub_event=False), Run(example, False, False)]
-        yield Item(runs, [_counted(each.posts, "post")])
+        yield Item(runs, [counted(each.posts, "post")])
 
 
 def details_of(reading: Reading, entry: Entry) -> Iterator[str]:
@@ -140,7 +141,7 @@ def details_of(reading: Reading, entry: Entry) -> Iterator[str]:
     if reading.masked and "://" in post_id:  # a link, which leads through its author's account
         post_id = post_id.rpartition("/")[2]
     yield ", ".join(filter(None, [entry.source, f"post {post_id}"]))
-    yield _counted(entry.line.reposts, "repost")
+    yield counted(entry.line.reposts, "repost")
     if entry.classes:
         by = "classed by a person" if entry.confirmed else "classed by the model"
         yield f"{', '.join(each.title for each in entry.classes)} ({by})"
@@ -150,10 +151,6 @@ def details_of(reading: Reading, entry: Entry) -> Iterator[str]:
             for each in values
             if each.post.created_at
         )
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _bold(runs: Sequence[Run]) -> Iterator[tuple[str, bool]]:

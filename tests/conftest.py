@@ -71,6 +71,16 @@ def second(project):
 
 
 @pytest.fixture
+def reviewer(project):
+    return join(project, "reviewer", Role.REVIEWER)
+
+
+@pytest.fixture
+def viewer(project):
+    return join(project, "viewer", Role.VIEWER)
+
+
+@pytest.fixture
 def outsider(db):
     return User.objects.create_user("outsider")
 

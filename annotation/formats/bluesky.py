@@ -7,7 +7,7 @@ from annotation.formats.platforms import post
 from annotation.reading.sources import Row
 from annotation.records import Fields
 
-_POSTS = "app.bsky.feed.post"
+POSTS = "app.bsky.feed.post"
 
 
 def recognises(row: Row) -> bool:
@@ -21,8 +21,8 @@ def read(row: Row) -> Iterator[Fields]:
     item = row.fields
     if "time_us" in item:
         commit = item.get("commit", {})
-        if commit.get("collection") == _POSTS and "record" in commit:
-            uri = f"at://{item['did']}/{_POSTS}/{commit['rkey']}"
+        if commit.get("collection") == POSTS and "record" in commit:
+            uri = f"at://{item['did']}/{POSTS}/{commit['rkey']}"
             yield _post(uri, commit["record"], item["did"], item["time_us"])
         return
     view, reason = item.get("post", item), item.get("reason") or {}

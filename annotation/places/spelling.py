@@ -6,12 +6,9 @@ from typing import NamedTuple
 
 import regex
 
-from annotation.words import unescaped
+from annotation.words import UNSPACED, unescaped
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_WORD = regex.compile(
-    rf"(#?)([[\p{{L}}\p{{M}}\d_]--[{_UNSPACED}]]+|[{_UNSPACED}]\p{{M}}*)", regex.V1
-)
+_WORD = regex.compile(rf"(#?)([[\p{{L}}\p{{M}}\d_]--[{UNSPACED}]]+|[{UNSPACED}]\p{{M}}*)", regex.V1)
 _NOT_PROSE = regex.compile(r"(?i:https?:|www\.)\S*|@\w+")
 _IN_HASHTAG = regex.compile(r"\p{Lu}+(?!\p{Ll})|\p{Lu}?[^\p{Lu}\d_]+|\d+")
 # Accents and Arabic vowels, which people leave out. Other scripts' marks are part of the word.

@@ -19,12 +19,12 @@ from websockets.sync.client import ClientConnection, connect
 from annotation.formats import bluesky
 from annotation.formats.format import MISSHAPEN
 from annotation.reading.sources import Row
+from annotation.words import UNSPACED
 from jobs.problem import Problem
 from monitoring import hosts
 from monitoring.models.sources import Source
 from monitoring.sources.haul import MOST_POSTS, Haul, refusal
 
-POSTS = "app.bsky.feed.post"
 EVERYTHING = "*"
 MOST_TERMS = 100
 MOST_STREAMS = 4  # on one server: each keeps a worker's thread, and reads the whole network
@@ -35,9 +35,7 @@ SECOND = 1_000_000  # a cursor is Unix time in microseconds
 REWIND = 2 * SECOND  # as Jetstream advises, for a playback without gaps
 GAP = 60 * SECOND
 _SCHEMES = ("wss", "ws")
-_SPACED = regex.compile(
-    r"(?![\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}])\w"
-)
+_SPACED = regex.compile(rf"(?![{UNSPACED}])\w")
 
 
 def prepare(source: Source) -> None:
@@ -94,7 +92,7 @@ def matcher(terms: Sequence[str]) -> Callable[[str], object]:
 @contextmanager
 def _connected(address: str, cursor: int) -> Iterator[ClientConnection]:
     url = hosts.check(address, _SCHEMES)
-    query = {"wantedCollections": POSTS, "maxMessageSizeBytes": str(LARGEST_EVENT)}
+    query = {"wantedCollections": bluesky.POSTS, "maxMessageSizeBytes": str(LARGEST_EVENT)}
     url = url.copy_with(params=query | ({"cursor": str(cursor)} if cursor else {}))
     place = url.raw_host.decode(), url.port or (443 if url.scheme == "wss" else 80)
     with ExitStack() as stack:
@@ -154,12 +152,12 @@ def _apply(
     event: dict[str, Any], wanted: Callable[[str], object], source: Source, haul: Haul
 ) -> None:
     try:
-        of_author, commit = f"at://{event['did']}/{POSTS}/", event.get("commit") or {}
+        of_author, commit = f"at://{event['did']}/{bluesky.POSTS}/", event.get("commit") or {}
         if not (of_author + commit.get("rkey", "")).isprintable():
             raise ValueError
         if (event.get("account") or {}).get("status") in ("deleted", "takendown"):
             haul.deletions += _posts_of(of_author, source, haul)
-        elif commit.get("collection") == POSTS and commit["operation"] == "delete":
+        elif commit.get("collection") == bluesky.POSTS and commit["operation"] == "delete":
             haul.deletions.append(of_author + commit["rkey"])
         for fields in bluesky.read(Row(0, event)):
             id = fields["id"]

@@ -12,7 +12,7 @@ from pathlib import Path
 from django.conf import settings
 
 from annotation.reading.reader import Reader
-from annotation.reading.sources import check_size
+from annotation.reading.sources import WORKBOOKS, check_size
 from annotation.records import Record
 from jobs.english import counted
 from jobs.problem import Problem
@@ -27,7 +27,7 @@ SECONDS_IF_UNENDED = 30
 _UNFINISHED = (".part", ".partial", ".tmp", ".crdownload", ".download", ".filepart", ".swp", "~")
 _NOT_POSTS = ("desktop.ini", "thumbs.db")
 # These formats show by themselves whether they are whole.
-_CLOSED = (".json", ".zip", ".gz", ".xlsx", ".xlsm", ".xls", ".ods")
+_CLOSED = (".json", ".zip", ".gz", *WORKBOOKS)
 
 
 def allowed(address: str) -> Path:

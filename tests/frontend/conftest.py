@@ -1,8 +1,6 @@
 import pytest
 from django.test import Client
 
-from annotation.models import Role
-from tests.conftest import join
 from tests.frontend import keyword_model
 
 
@@ -16,16 +14,6 @@ def browse():
         return client
 
     return signed_in
-
-
-@pytest.fixture
-def reviewer(project):
-    return join(project, "reviewer", Role.REVIEWER)
-
-
-@pytest.fixture
-def viewer(project):
-    return join(project, "viewer", Role.VIEWER)
 
 
 @pytest.fixture

@@ -3,18 +3,11 @@ from datetime import timedelta
 import pytest
 
 from annotation import ingest
-from annotation.models import Role
 from annotation.records import Answer, Record
 from jobs.runner import silent
 from summarization import briefings, recipes
 from summarization.reading import Reading
 from tests import story
-from tests.conftest import join
-
-
-@pytest.fixture
-def reviewer(project):
-    return join(project, "reviewer", Role.REVIEWER)
 
 
 @pytest.fixture

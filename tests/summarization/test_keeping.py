@@ -7,24 +7,17 @@ from django.urls import reverse
 from django.utils import timezone
 
 from annotation import ingest, projects
-from annotation.models import Role
 from jobs import runner
 from jobs import service as jobs
 from jobs.models import Job
 from summarization import briefings, recipes
 from summarization.models import Briefing, Edition
 from tests import story
-from tests.conftest import join
 from tests.frontend import keyword_model
 
 
 def url(name, *route):
     return reverse(f"api:{name}", args=["flood", *route])
-
-
-@pytest.fixture
-def viewer(project):
-    return join(project, "viewer", Role.VIEWER)
 
 
 @pytest.fixture
