@@ -30,7 +30,14 @@ def live(project, monkeypatch):
     monkeypatch.setattr(serving, "_warm", lambda version, gpu: OneWordModel())
     ids = tuple(each.pk for each in project.active_classes())
     return ModelVersion.objects.create(
-        project=project, number=1, kind="fac-bert", live=True, folder="x", class_ids=ids, revision=0
+        project=project,
+        number=1,
+        kind="fac-bert",
+        live=True,
+        folder="x",
+        class_ids=ids,
+        revision=0,
+        settings={"encoder": project.encoder},
     )
 
 
