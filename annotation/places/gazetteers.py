@@ -33,6 +33,8 @@ def request(project: Project, areas: str = "", uploads: Sequence[File] = ()) -> 
     if len(uploads) > MOST_FILES:
         raise Problem(f"A gazetteer may come in {MOST_FILES} files. Zip them.")
     for each in uploads:
+        if not each.size:
+            raise Problem(f"{each.name} is empty. Save or download it again.")
         files.check_size(each.size)
     if (job := jobs.latest("gazetteer", project.pk)) and job.active:
         raise Problem("Another gazetteer is being loaded. Wait for it, or cancel it.")

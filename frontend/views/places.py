@@ -23,6 +23,7 @@ from monitoring.places import api, counts, exporting, serializers
 PAGE = 25
 AMBIGUOUS_LISTED = 8
 SETTLED_LISTED = 200
+UNREAD_UNMENTIONED = 0.02  # of the texts
 
 
 @project_page()
@@ -42,9 +43,12 @@ def overview(request: PageRequest, member: Member) -> HttpResponse:
         ],
         "filtered": any(request.GET.get(name) for name in counts.Filter.__dataclass_fields__),
     }
-    if mentions.unread(gazetteer).exists():
+    if (unread := mentions.unread(gazetteer)).exists():
         loading = jobs.latest("gazetteer", project.pk)
-        context["job"] = loading if loading and loading.active else mentions.request(project)
+        job = loading if loading and loading.active else mentions.request(project)
+        # A live project always has a few, and the page would reload under its reader for each.
+        if unread[int(project.tally.wordings * UNREAD_UNMENTIONED) :].exists():
+            context["job"] = job
     try:
         fields = valid(serializers.CountsQuerySerializer(data=request.GET))
         found = api.counted(member, fields, counts.MOST_POSTS)

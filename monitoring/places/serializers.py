@@ -37,7 +37,9 @@ class PlacesExportSerializer(CountsQuerySerializer):
 class GazetteerChoiceSerializer(serializers.Serializer):
     area = filters.optional("Countries, states or provinces from GeoNames, with commas between.")
     file = serializers.ListField(
-        child=serializers.FileField(), default=list, help_text="Or CSV, Excel or GeoJSON files."
+        child=serializers.FileField(allow_empty_file=True),
+        default=list,
+        help_text="Or CSV, Excel or GeoJSON files.",
     )
 
 

@@ -3,8 +3,10 @@ from html import unescape
 from pathlib import Path
 
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
 
-from tests import coast
+from jobs.models import Worker
+from tests import coast, story
 from tests.coast import codes, say
 from tocsin import demo
 
@@ -60,3 +62,19 @@ def test_an_ambiguous_name_is_settled_on_the_posts_page(project, manager, first,
     api(manager).post(f"{URL}corrections/", everywhere, format="multipart")
     assert (codes(post), codes(other)) == (["XA0201"], ["XA0102"])
     assert "San Orrel, Eastern Kessar" in api(first).get(f"{URL}gazetteer/").text
+
+
+def test_only_a_backlog_that_matters_is_shown_and_reloads_the_map(project, manager, api):
+    Worker.objects.create(queue="bulk", heartbeat_at=timezone.now())
+    coast.load(project)
+    story.add(project, *(f"Report {'x' * n} from Tarvolan" for n in range(1, 61)))
+    assert "Waiting for its turn: finding places in posts" in api(manager).get(URL).text
+    say(project, "All of them are read now")
+    story.add(project, "One more has just arrived")
+    assert "?reload" not in api(manager).get(URL).text
+
+
+def test_an_empty_file_is_refused_by_its_name(project, manager, browse):
+    sent = {"file": SimpleUploadedFile("camps.csv", b"")}
+    page = browse(manager).post(f"{URL}gazetteer/", sent, follow=True).text
+    assert "camps.csv is empty." in page
