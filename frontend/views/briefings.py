@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from annotation import access, classes
 from annotation.api.errors import valid
 from annotation.models import Member, PostClass, Project, Role
+from frontend.editions import heading
 from frontend.pages import PageRequest, back, project_page
 from jobs.problem import Problem
 from monitoring.questions import questions
@@ -163,6 +164,7 @@ def _shown(briefing: Briefing, query: QueryDict | None = None) -> dict[str, Any]
         "job": job if job and job.state != job.State.DONE else None,
         "edition": edition,
         "editions": editions[:EDITIONS_LISTED] if briefing.name else (),
+        "heading": edition and heading(edition),
         "reading": edition and Reading(edition),
         "outdated": briefing.name and not briefings.is_current(editions.first()),
         "method": edition and methods.METHODS[edition.recipe.method],

@@ -4,6 +4,7 @@ from django.urls import path, reverse
 
 from annotation.api.errors import valid
 from annotation.models import Member, Role
+from frontend import editions
 from frontend.pages import PageRequest, project_page
 from jobs.problem import Problem
 from summarization import documents
@@ -11,7 +12,6 @@ from summarization.drafts import service
 from summarization.drafts.api import DraftingSerializer
 from summarization.drafts.reading import CAUTION, DraftReading
 from summarization.models import Edition
-from summarization.reading import Reading
 
 
 @project_page(writes=Role.REVIEWER)
@@ -24,7 +24,8 @@ def draft(request: PageRequest, member: Member, id: int) -> HttpResponse:
     job, found = service.job_of(edition), service.current(edition)
     shown = {
         "edition": edition,
-        "window": Reading(edition).window,
+        "heading": editions.heading(edition),
+        "briefing_url": editions.address(edition),
         "job": job if job and job.state != job.State.DONE else None,
         "reading": found and DraftReading(found),
         "caution": CAUTION,

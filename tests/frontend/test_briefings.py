@@ -1,9 +1,13 @@
+from dataclasses import asdict
+
 import pytest
 from django.urls import reverse
 
 from annotation import ingest
+from frontend import editions
 from jobs import runner
 from jobs.models import Job
+from summarization import briefings, recipes
 from summarization.models import Edition, SubEvent
 from tests import story
 
@@ -117,3 +121,18 @@ def test_a_sub_event_opens_its_posts(project, read, browse, viewer):
     assert "?id=p0" in browse(viewer).get(url("briefing-sub-event", found.pk)).text
     [post] = browse(viewer).get(url("api:sub-event-posts", found.pk)).json()
     assert post["id"] == "p0"
+
+
+def test_a_draft_leads_back_to_the_very_briefing_that_it_is_of(read, browse, reviewer, project):
+    weight = f"weight-{project.classes.get(name='needs').pk}"
+    asked = {"words": 80, "since": "2026-03-01T02:00", "only_new": 1, weight: "2.5"}
+    edition = read(view="overall", label=["needs", "damage"], **asked).context["edition"]
+    client = browse(reviewer)
+    back = client.get(url("draft", edition.pk)).context["briefing_url"]
+    assert client.get(back).context["briefing"] == edition.briefing
+
+
+def test_a_question_s_briefing_is_headed_by_its_name(project):
+    recipe = recipes.make(project, question="missing-people")
+    edition = Edition(briefing=briefings.draft(project, recipe), recipe_fields=asdict(recipe))
+    assert editions.heading(edition) == "Missing people · The whole event (UTC)"
