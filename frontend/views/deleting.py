@@ -3,9 +3,9 @@ from dataclasses import replace
 from django import forms
 from django.contrib import messages
 from django.db.models import Max
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
-from django.urls import path
+from django.urls import path, reverse
 from django.views.decorators.http import require_POST
 
 from annotation import projects, tombstones
@@ -59,6 +59,13 @@ def overview(request: PageRequest, member: Member) -> HttpResponse:
     return render(request, "frontend/deleting.html", context)
 
 
+def _still_valid(request: PageRequest) -> QueryDict:
+    """The table's filter, unless it asks for posts like one that has just gone."""
+    like = request.GET.get("like")
+    gone = like and not request.member.project.posts.filter(external_id=like).exists()
+    return QueryDict() if gone else request.GET
+
+
 @require_POST
 @project_page()
 def posts(request: PageRequest, member: Member) -> HttpResponse:
@@ -75,7 +82,9 @@ def posts(request: PageRequest, member: Member) -> HttpResponse:
             count = done.posts + extent.rejected
             state = "being deleted" if done.job else "deleted"
             messages.success(request, f"{counted(count, 'post is', 'posts are')} {state}.")
-            return redirect("deleting" if done.job or selection.handle else "posts", project.slug)
+            if done.job or selection.handle:
+                return redirect("deleting", project.slug)
+            return redirect(reverse("posts", args=[project.slug], query=_still_valid(request)))
     context = {
         "selection": selection,
         "extent": extent,

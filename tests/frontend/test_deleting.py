@@ -52,3 +52,11 @@ def test_a_project_goes_only_by_its_name(project, manager, api):
     assert "Nothing was deleted" in send(api(manager), f"{PAGE}project/", confirm="yes").text
     assert "Flood is gone" in send(api(manager), f"{PAGE}project/", confirm="flood").text
     assert projects.create("Flood", manager.user).slug == "flood"
+
+
+def test_deleting_leads_back_to_the_same_filter(project, manager, api):
+    *_, last = story.add(project, "Bridge down", "Bridge shut", "Road shut")
+    done = send(api(manager), f"{POSTS}?text=bridge", post="t0", up_to=last.pk)
+    assert done.redirect_chain == [("/projects/flood/posts/?text=bridge", 302)]
+    done = send(api(manager), f"{POSTS}?like=t1", post="t1", up_to=last.pk)
+    assert done.redirect_chain == [("/projects/flood/posts/", 302)]

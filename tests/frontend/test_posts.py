@@ -43,3 +43,8 @@ def test_a_viewer_reads_a_post_but_cannot_answer(live, viewer, browse):
     assert "Correct the label" not in page
     answer = {"post": "p0", "labels": "needs"}
     assert browse(viewer).post("/projects/flood/review/answer/", answer).status_code == 403
+
+
+def test_a_post_s_page_says_its_language(project, viewer, browse):
+    story.add(project, "Se cayó el puente y necesitamos agua para los niños del pueblo")
+    assert "Spanish · " in browse(viewer).get("/projects/flood/posts/one/?id=t0").text
