@@ -94,11 +94,13 @@ def test_posts_triage_exports_and_briefings_are_filtered_by_place(mapped, manage
 
 
 def test_a_broken_gazetteer_leaves_the_old_one_and_no_file(mapped, manager, api):
+    of_other_tests = set(storage.walk("gazetteers"))
+
     def upload(table):
         file = SimpleUploadedFile("new.csv", table.encode())
         job = api(manager).post(f"{URL}places/gazetteer/", {"file": file}, format="multipart")
         runner.run(job.json()["id"])
-        assert list(storage.walk("gazetteers")) == []
+        assert set(storage.walk("gazetteers")) <= of_other_tests
         return api(manager).get(f"{URL}places/gazetteer/").json()
 
     state = upload("name,lat,lon\nOrrel,north,1\n")
