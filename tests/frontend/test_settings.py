@@ -29,7 +29,9 @@ def act(client, project, name, action, **more):
 
 
 def test_every_setting_is_on_the_page(browse, manager):
-    settings = {field.name for field in Project._meta.fields} - {"id", "slug", "created_at"}
+    on_pages_of_their_own = {"hint_question", "hint_answers", "retention_days"}
+    settings = {field.name for field in Project._meta.fields} - on_pages_of_their_own
+    settings -= {"id", "slug", "created_at", "deleting"}
     assert set(SettingsForm.base_fields) == settings
     page = browse(manager).get(SETTINGS).text
     assert all(f'name="{name}"' in page for name in settings)
