@@ -24,7 +24,7 @@ def next_step(member: Member, live: ModelVersion | None, busy: set[str], enough:
 def _to_set_up(member: Member, busy: set[str]) -> Step | None:
     project = member.project
     if not project.tally.posts and "import" in busy:
-        return Step("The first posts are on their way", "Reload this page in a moment.")
+        return Step("The first posts are on their way", "They will show here in a moment.")
     if project.tally.posts and len(project.active_classes()) >= 2:
         return None
     if not member.may(Role.MANAGER):

@@ -27,6 +27,9 @@ class PercentField(forms.FloatField):
         return None if typed is None else typed / 100
 
 
+_NOT_PLACES = {"Factory", "localtime"}
+
+
 @cache
 def time_zones() -> list[tuple[str, str]]:
-    return [(name, name.replace("_", " ")) for name in sorted(available_timezones())]
+    return [(name, name.replace("_", " ")) for name in sorted(available_timezones() - _NOT_PLACES)]

@@ -81,7 +81,8 @@ def recover(dead_pid: int | None = None) -> None:
         departed.delete()
     dead = Job.objects.filter(gone, state="running")
     for job in dead:
-        _log(logging.WARNING, job, f"lost its process, {job.process}")
+        if job.process:  # a restored job has had none here
+            _log(logging.WARNING, job, f"lost its process, {job.process}")
         row = dead.filter(pk=job.pk, attempts=job.attempts)
         if job.attempts >= MOST_ATTEMPTS:
             cause = "The process that ran this job stopped. If it ran out of memory, free some."

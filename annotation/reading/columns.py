@@ -15,7 +15,7 @@ NAMES = {
     "id": "id, id str, tweet id, post id, message id, status id, msg id",
     "created_at": "created at, timestamp, date time, date and time, posted at, published at, "
     "created, tweet time, tweet created at, post date, date posted, sent at, received at, "
-    "date, time, fecha, datum",
+    "date, time, when, fecha, datum",
     "label": "label, class, class label, corrected label, category, class name, information type, "
     "categoria",
     "labels": "labels, classes, categories",

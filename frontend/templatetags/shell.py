@@ -98,6 +98,12 @@ def percent(share: float | None, digits: int = 0) -> str:
 
 
 @register.filter
+def sure(confidence: float) -> str:
+    """No model has earned 100%, so it is never rounded up to that."""
+    return percent(min(confidence, 0.99))
+
+
+@register.filter
 def duration(seconds: float) -> str:
     if seconds < 59.5:
         return f"{max(seconds, 1):.0f} s"

@@ -1,5 +1,4 @@
 from typing import Any
-from zoneinfo import available_timezones
 
 from django import forms
 from django.contrib import messages
@@ -15,6 +14,7 @@ from annotation.formats import FORMATS, READABLE, WRITABLE
 from annotation.models import Member, Role, Split
 from annotation.reading import columns, limits
 from annotation.reading.options import DAY_FIRST, MONTH_FIRST, Options
+from frontend.forms import time_zones
 from frontend.pages import PageRequest, project_page
 from jobs.problem import Problem
 from learning import serving
@@ -62,10 +62,7 @@ class ReadingForm(forms.Form):
     )
     time_zone = forms.ChoiceField(
         label="Times with no zone are in",
-        choices=lambda: [
-            ("", "The project’s zone"),
-            *((each, each) for each in sorted(available_timezones())),
-        ],
+        choices=lambda: [("", "The project’s zone"), *time_zones()],
         required=False,
     )
     encoding = _choice("Encoding", "Recognise it", ENCODINGS.items())

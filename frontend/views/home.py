@@ -5,6 +5,7 @@ from django.db.models import Max
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
+from django_htmx.http import HttpResponseClientRefresh
 
 from annotation import queue
 from annotation.models import Member, Project
@@ -38,6 +39,7 @@ def home(request: PageRequest, member: Member) -> HttpResponse:
         "live": live,
         "quality": quality.of(live),
         "trainings": trainings(project),
+        "stage": _stage(project, work["kinds"]),
         "triaged": project.priorities or project.classes.filter(actionable=True).exists(),
     }
     if project.tally.posts <= MOST_CHARTED_AT_ONCE:
@@ -64,14 +66,30 @@ def alerts(request: PageRequest, member: Member) -> HttpResponse:
 @project_page()
 def work(request: PageRequest, member: Member) -> HttpResponse:
     """The home page's card on background work, which it polls while there is any."""
-    return render(request, "frontend/home_work.html", _work(member.project))
+    return _polled(request, "frontend/home_work.html", member.project, _work(member.project))
 
 
 @project_page()
 def live_posts(request: PageRequest, member: Member) -> HttpResponse:
     """The card on sources, which the page polls while any is read, with what arrivals change."""
     shown = _live(member.project) | _work(member.project) | {"polled": True}
-    return render(request, "frontend/home_live.html", shown)
+    return _polled(request, "frontend/home_live.html", member.project, shown)
+
+
+def _polled(
+    request: PageRequest, template: str, project: Project, shown: dict[str, Any]
+) -> HttpResponse:
+    """One card, or the whole page anew if its advice and its score have been overtaken."""
+    stage = _stage(project, shown["kinds"])
+    if request.GET.get("stage", stage) != stage:
+        return HttpResponseClientRefresh()
+    return render(request, template, shown)
+
+
+def _stage(project: Project, busy: set[str]) -> str:
+    live = serving.live_version(project)
+    reached = [project.tally.posts and "posts", live and live.kind, "train" in busy and "training"]
+    return " ".join(each for each in reached if each)
 
 
 def _live(project: Project) -> dict[str, Any]:

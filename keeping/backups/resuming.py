@@ -40,7 +40,7 @@ def resume() -> None:
     Worker.objects.all().delete()
     Job.objects.exclude(kind__in=settings.JOBS).delete()
     running = Job.objects.filter(state=Job.State.RUNNING)
-    running.update(attempts=0, heartbeat_at=datetime.fromtimestamp(0, UTC))
+    running.update(attempts=0, process="", heartbeat_at=datetime.fromtimestamp(0, UTC))
     runner.recover()
     # LightGBM's reader is not built for a stranger's trees, and workers fit them anew in seconds.
     Ranker.objects.all().delete()

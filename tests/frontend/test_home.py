@@ -123,3 +123,13 @@ def test_it_counts_the_alerts_that_nobody_has_taken(browse, first, project, monk
     late = browse(first).get(f"{HOME}alerts/").text
     assert "1 <small>or more" in late
     assert "hx-get" not in late
+
+
+def test_a_poll_reloads_the_page_once_a_training_has_begun(browse, first, project):
+    story.add(project, "Bridge collapsed")
+    client = browse(first)
+    seen = {"stage": client.get(HOME).context["stage"]}
+    polls = [f"{HOME}work/", f"{HOME}sources/live/"]
+    assert not any("HX-Refresh" in client.get(each, seen).headers for each in polls)
+    jobs.request("train", project.pk)
+    assert all("HX-Refresh" in client.get(each, seen).headers for each in polls)

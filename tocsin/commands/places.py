@@ -98,6 +98,8 @@ def _print(found: counts.Counts) -> None:
     for row in found.rows:
         click.echo(f"{row.posts:>9,}  {row.place} ({row.place.code})")
     notes = [f"{found.placed:,} of {found.considered:,} posts name a place."]
+    if found.placed and not found.rows:
+        notes.append(f"None of those places lies in an area of level {found.wanted.level}.")
     if found.ambiguous:
         listed = (f"{each.written} ({each.posts:,})" for each in found.ambiguous[:MOST_AMBIGUOUS])
         notes.append(f"Ambiguous, and not counted: {', '.join(listed)}.")

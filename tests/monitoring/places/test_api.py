@@ -138,3 +138,4 @@ def test_the_command_loads_a_gazetteer_and_writes_the_counts(project, tmp_path):
     assert printed.split() == ["1", "Tarvolan,", "Eastern", "Kessar", "(XA0101)"]
     run(places.command, ["flood", "--level", "1", "-o", str(tmp_path / "out.csv")])
     assert "\nEastern Kessar,XA01," in (tmp_path / "out.csv").read_text(encoding="utf-8")
+    assert "an area of level 4" in run(places.command, ["flood", "--level", "4"]).stderr

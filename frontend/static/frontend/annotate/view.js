@@ -52,7 +52,7 @@ export function drawSheet(sheet, { revisit, behind }, classes, marking, urging) 
   element("ask").className = urging ? "urged" : answer.asked && !answer.spans ? "wanted" : "";
 
   const titles = answer.suggestedClasses.map(({ button }) => button.lastElementChild?.textContent);
-  const sure = suggestion?.confidence ? `, ${Math.round(suggestion.confidence * 100)}% sure` : "";
+  const sure = suggestion?.confidence ? `, ${Math.min(Math.round(suggestion.confidence * 100), 99)}% sure` : "";
   write(element("suggested-classes"), titles.join(", "));
   write(element("suggested-by"), titles.length ? `suggested by ${suggestion?.by}${sure}` : "");
   write(element("save-name"), titles.length && !draft.classes && !draft.spans.length && draft.priority === null ? "Accept" : "Save");
