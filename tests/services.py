@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 import time
 import uuid
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 
@@ -33,11 +33,12 @@ def postgres_programs():
 
 
 @contextmanager
-def postgres():
-    """Yields a DATABASE_URL."""
+def postgres(kept=None):
+    """Yields a DATABASE_URL. A cluster in a `kept` folder is there again the next time."""
     programs, port = postgres_programs(), free_port()
     user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root
-    with tempfile.TemporaryDirectory(prefix="tocsin-postgres-") as folder:
+    place = nullcontext(kept) if kept else tempfile.TemporaryDirectory(prefix="tocsin-postgres-")
+    with place as folder:
         if user:
             shutil.chown(folder, user)
 
@@ -45,12 +46,13 @@ def postgres():
             command = [programs / program, "-D", f"{folder}/data", *arguments]
             subprocess.run(command, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
-        run("initdb", "-U", "tocsin", "-A", "trust", "-E", "UTF8", "--locale=C.UTF-8", "--no-sync")
+        if not Path(folder, "data").exists():
+            run("initdb", "-Utocsin", "-Atrust", "-EUTF8", "--locale=C.UTF-8", "--no-sync")
         run("pg_ctl", "start", "-l", "log", "-o", f"-h 127.0.0.1 -p {port} -k {folder}")
         try:
             yield f"postgres://tocsin@127.0.0.1:{port}/postgres"
         finally:
-            run("pg_ctl", "stop", "-m", "immediate")
+            run("pg_ctl", "stop", "-m", "fast" if kept else "immediate")
 
 
 @contextmanager

@@ -10,10 +10,11 @@ from typing import Any
 
 from benchmarks.datasets import Post
 from benchmarks.peers.processes import Browser
+from benchmarks.scale import NAME
 from tests.installation import Installation
 from tests.services import until
 
-API = "/api/projects/benchmark/"
+API = f"/api/projects/{NAME}/"
 HELD = 3
 
 
@@ -22,7 +23,7 @@ def running(folder: Path, posts: Sequence[Post], database_url: str = "") -> Iter
     """A server with a project of these posts. Yields its manager."""
     tocsin, file = Installation(folder, DATABASE_URL=database_url), folder / "posts.jsonl"
     file.write_text("\n".join(map(json.dumps, posts)))
-    tocsin.run("import", "benchmark", file)
+    tocsin.run("import", NAME, file)
     token = tocsin.run("token").strip()
     with tocsin.serving() as server:
         manager = Browser(server.url)

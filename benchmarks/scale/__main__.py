@@ -1,0 +1,51 @@
+import argparse
+from pathlib import Path
+
+from benchmarks import scale
+from benchmarks.scale import NAME, commands, report, sites, stream, team
+from benchmarks.scale.sites import Site
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=scale.__doc__)
+    parser.add_argument("step", choices=["build", "requests", "team", "commands", "report"])
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("data", type=Path, nargs="?")
+    parser.add_argument("--sizes", type=int, nargs="+", default=[1000, 100_000, 1_000_000])
+    parser.add_argument("--databases", nargs="+", choices=sites.DATABASES, default=sites.DATABASES)
+    parser.add_argument("--seed", type=int, default=0, help="of the words and places asked for")
+    parser.add_argument("--only", default="", help="the routes with this in their path")
+    parser.add_argument("--clock", choices=["wall", "cpu"], default="wall", help="to report")
+    asked = parser.parse_args()
+    with sites.opened(asked.folder.resolve(), asked.databases, asked.sizes) as every:
+        for site in every:
+            match asked.step:
+                case "build":
+                    build(site, asked.data)
+                case "requests":
+                    site.keep("requests", site.inside("requests", asked.seed, asked.only))
+                case "team":
+                    site.keep("team", team.measure(site))
+                case "commands":
+                    commands.measure(site)
+        if asked.step == "report":
+            print(*report.tables(every, asked.clock), sep="\n")
+
+
+def build(site: Site, data: Path) -> None:
+    """PostgreSQL gets its copy from SQLite's backup."""
+    if site.cluster:
+        site.sql(f"CREATE DATABASE posts{site.size}", site.cluster)
+        site.timed("`restore`", "restore", site.backup)
+        site.sql("VACUUM")  # as PostgreSQL would by itself within minutes
+        return
+    file = stream.write(site.folder, data, site.size)
+    site.run("token")  # which makes the tables
+    site.timed("`import`", "import", NAME, file)
+    file.unlink()
+    site.keep("work", site.inside("furnish", data))
+    site.timed("`backup`", "backup", site.backup)
+
+
+if __name__ == "__main__":
+    main()
