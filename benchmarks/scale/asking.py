@@ -105,7 +105,9 @@ class Draws:
             "label": lambda: {"label": one(self.classes)},
             "predicted": lambda: {"predicted": one(self.classes)},
             "classed": lambda: {"classed": one(self.classes)},
-            "confidence": lambda: {one(["min_confidence", "max_confidence"]): one([0.4, 0.7, 0.95])},
+            "confidence": lambda: {
+                one(["min_confidence", "max_confidence"]): one([0.4, 0.7, 0.95])
+            },
             "priority": lambda: {"priority": one(["low", "high", "critical"])},
             "annotator": lambda: {"annotator": f"annotator{self.pick.randrange(20)}"},
             "state": lambda: {"state": one(list(search.STATES))},

@@ -1,6 +1,5 @@
 """Whole requests to every route that can be read, and "save and next", in this process."""
 
-import sys
 import uuid
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -15,12 +14,18 @@ from annotation.models import Member, Project, Role
 from benchmarks.scale import clocks
 from benchmarks.scale.asking import Draws
 from jobs.models import Job
+from jobs.runner import silent
+from summarization import briefings, recipes
 from summarization.models import Edition, SubEvent
 from tests.tocsin.routes import ROUTES, Route
 
 DRAWS, PAIRS, SAVES = 2, 12, 20
-# They read no post, and need a secret, another server or an upload that waits.
-LEFT_OUT = {"/sign-in/*/", "/join/*/", "/oidc/back/", "/metrics", "/api/~/imports/*/preview/"}
+# They read no post, and need a secret, another server, a draft or an upload that waits.
+LEFT_OUT = {
+    *("/sign-in/*/", "/join/*/", "/oidc/back/", "/metrics", "/api/~/imports/*/preview/"),
+    *("/api/~/sources/*/", "/api/~/webhook/", "/api/~/editions/*/draft/document/"),
+    "/~/briefings/editions/*/draft/document/",
+}
 Timing = dict[str, Any]
 
 
@@ -42,7 +47,8 @@ class Walker:
         self.annotator = _client(self._member(0))
         edition = Edition.objects.filter(briefing__in=project.briefings.exclude(name="")).last()
         assert edition
-        sub_event = SubEvent.objects.filter(section__edition=edition).first()
+        if not SubEvent.objects.exists():
+            briefings.write_now(project, recipes.make(project, "sub-events"), silent, "Noon")
         self.things: dict[str, Callable[[], Any]] = {
             "": str,
             "post": lambda: draws.post().pk,
@@ -55,8 +61,7 @@ class Walker:
             "question": lambda: "shelters",
             "briefing": lambda: edition.briefing_id,
             "edition": lambda: edition.pk,
-            "sub_event": lambda: sub_event and sub_event.pk,
-            "source": lambda: project.sources.latest("pk").pk,
+            "sub_event": lambda: SubEvent.objects.latest("pk").pk,
         }
 
     def read(self, route: Route) -> Iterator[Timing]:
@@ -70,8 +75,7 @@ class Walker:
                 with self.timing() as spent:
                     response = people[turn % 2].get(url, follow=True)
                     response.getvalue()
-                if response.status_code != 200:
-                    print(f"{response.status_code} from {url}", file=sys.stderr)
+                assert response.status_code == 200, (url, response.getvalue())
                 yield {"url": url, "filters": names, **vars(spent)}
 
     def save(self, number: int, languages: list[str]) -> Iterator[Timing]:
