@@ -5,7 +5,10 @@ from typing import Any
 
 import orjson
 from django.db import connection, models
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.expressions import RawSQL
+
+MANY = 50_000  # rows, which take as long to list as a page takes to find by asking of each
 
 
 def insert(model: type[models.Model], names: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
@@ -30,6 +33,18 @@ def among(values: Iterable[int] | Iterable[str]) -> RawSQL | list[Any]:
     if listed and connection.vendor == "sqlite":
         return RawSQL("SELECT value FROM json_each(%s)", [orjson.dumps(listed).decode()])
     return listed
+
+
+def are_many(rows: QuerySet) -> bool:
+    """Whether SQLite needs telling that they are. PostgreSQL keeps statistics of its own."""
+    return connection.vendor == "sqlite" and rows.order_by()[MANY:].exists()
+
+
+def one_of(field: str, rows: QuerySet) -> Q:
+    """That the field holds one of these rows' ids. Few are listed, and many are looked up."""
+    if are_many(rows):
+        return Q(Exists(rows.filter(pk=OuterRef(field))))
+    return Q(**{f"{field}__in": rows.values("pk")})
 
 
 def update(model: type[models.Model], names: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:

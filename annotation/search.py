@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Value
 from django.db.models.functions import Lower
 from django.db.models.lookups import Exact
 
-from annotation import classes, handles, language_mix, text_index
+from annotation import bulk, classes, language_mix, signs, text_index
 from annotation.models import Label, Member, Post, Project, Role
 from annotation.places import lookup
 from jobs.problem import Problem
@@ -63,7 +63,7 @@ class PostFilter:
         if self.state:
             posts = posts.filter(_in_state(project, self.state))
         if self.split:
-            posts = posts.filter(wording__in=project.wordings.filter(split=self.split).values("pk"))
+            posts = posts.filter(bulk.one_of("wording", project.wordings.filter(split=self.split)))
         if self.language:
             posts = posts.filter(language_mix.posts_in(project, self.language))
         if self.place:
@@ -85,8 +85,16 @@ def with_text(project: Project, posts: QuerySet[Post], text: str) -> QuerySet[Po
     if phrases:
         posts = posts.filter(wording__in=text_index.matching(phrases))
     for literal in literals:
-        posts = posts.filter(handles.condition(project, literal), text__icontains=literal)
+        posts = posts.filter(signs.having(project, literal))
     return posts
+
+
+def each_tried(posts: QuerySet[Post]) -> QuerySet[Post]:
+    """The same posts, to be narrowed to a few wordings. The filter is then tried on their posts.
+
+    Otherwise SQLite starts from the filter, and goes through all that pass it, again and again.
+    """
+    return Post.objects.filter(Exists(posts.filter(pk=OuterRef("pk"))))
 
 
 def awaited_from(member: Member) -> QuerySet:

@@ -14,7 +14,7 @@ from django.db import connection, connections
 from django.db.models.expressions import RawSQL
 from django.utils.module_loading import import_string
 
-from annotation import handles, words
+from annotation import signs, words
 from annotation.models import Project
 from jobs.models import Job
 from jobs.runner import Report
@@ -55,7 +55,7 @@ def run(job: Job, report: Report) -> None:
     report("Indexing posts for search", 0)
     catch_up()
     if project := Project.objects.filter(pk=job.project_id).first():
-        handles.catch_up(project)
+        signs.catch_up(project)
 
 
 def catch_up() -> None:

@@ -22,7 +22,7 @@ cli.set_up()
 from django.db import connection, transaction  # noqa: E402
 from django.test import Client  # noqa: E402
 
-from annotation import accounts, bulk, handles, ingest, projects, text_index  # noqa: E402
+from annotation import accounts, bulk, ingest, projects, signs, text_index  # noqa: E402
 from annotation.models import Project  # noqa: E402
 from annotation.records import Answer, Record  # noqa: E402
 from annotation.schemes import OCHA  # noqa: E402
@@ -93,7 +93,7 @@ def filled_project(
             records.append(record)
         ingest.store(project, records)
     text_index.catch_up()
-    handles.catch_up(project)
+    signs.catch_up(project)
 
     ids = [each.pk for each in project.active_classes()]
     version = ModelVersion.objects.create(

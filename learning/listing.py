@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from django.db.models import Q, QuerySet
 
-from annotation import classes, search, words
-from annotation.models import Label, Member, Post, Project
+from annotation import bulk, classes, search, words
+from annotation.models import Label, Member, Post, PostClass, Project
 from annotation.words import Span
 from learning.models import Prediction
 
@@ -25,21 +25,15 @@ class Filter(search.PostFilter):
         posts = super().posts(project)
         if self.classed:
             [wanted] = classes.named(project, [self.classed])
-            by_model = Q(wording__label=None, wording__prediction__classes__has=wanted.pk)
-            posts = posts.filter(Q(wording__label__classes__has=wanted.pk) | by_model)
+            labelled = project.labels.values("pk")
+            by_model = bulk.one_of("wording", _of_class(project, wanted)) & ~Q(wording__in=labelled)
+            posts = posts.filter(Q(wording__in=labelled.filter(classes__has=wanted.pk)) | by_model)
         if self.predicted or self.min_confidence or self.max_confidence is not None:
-            read = project.predictions.filter(
-                confidence__range=(self.min_confidence or 0, _or_one(self.max_confidence))
-            )
+            read = project.predictions.all()
             if self.predicted:
-                [wanted] = classes.named(project, [self.predicted])
-                several = project.multi_label
-                read = (
-                    read.filter(classes__has=wanted.pk)
-                    if several
-                    else read.filter(classes=(wanted.pk,))
-                )
-            posts = posts.filter(wording__in=read.values("pk"))
+                read = _of_class(project, *classes.named(project, [self.predicted]))
+            within = (self.min_confidence or 0, _or_one(self.max_confidence))
+            posts = posts.filter(bulk.one_of("wording", read.filter(confidence__range=within)))
         return posts
 
     @property
@@ -110,6 +104,12 @@ def wording_ids(
     """What a bulk action applies to: these posts, or else all that match. At most `most` + 1."""
     posts = wanted.posts(project) if ids is None else project.posts.filter(external_id__in=ids)
     return list(posts.values_list("wording", flat=True).distinct()[: most + 1])
+
+
+def _of_class(project: Project, wanted: PostClass) -> QuerySet[Prediction]:
+    if project.multi_label:
+        return project.predictions.filter(classes__has=wanted.pk)
+    return project.predictions.filter(classes=(wanted.pk,))
 
 
 def _or_one(share: float | None) -> float:

@@ -79,7 +79,7 @@ class Prediction(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["project", "classes", "confidence", "wording"]),
-            models.Index(fields=["project", "confidence"]),
+            models.Index(fields=["project", "confidence", "wording"]),
             models.Index(
                 fields=["project", "priority"], condition=Q(priority__isnull=False), name="urgency"
             ),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from django.db.models import QuerySet
 
-from annotation import reposts, text_index, words
+from annotation import bulk, reposts, text_index, words
 from annotation.models import Label, Post, PostClass, Wording
 from annotation.words import Span
 from jobs.problem import Problem
@@ -139,15 +139,19 @@ def _among_all(served: Served, wordings: QuerySet[Wording], wanted: Filter) -> Q
         wordings = wordings.filter(label=None)
     elif wanted.show == "labelled":
         wordings = wordings.filter(pk__in=served.version.project.labels.values("pk"))
-    conditions = {
-        "prediction__classes__has": wanted.predicted and wanted.predicted.pk,
-        "prediction__confidence__gte": wanted.min_confidence,
-        "prediction__confidence__lte": wanted.max_confidence,
+    asked = {
+        "classes__has": wanted.predicted and wanted.predicted.pk,
+        "confidence__gte": wanted.min_confidence,
+        "confidence__lte": wanted.max_confidence,
     }
-    conditions = {name: value for name, value in conditions.items() if value is not None}
+    conditions = {name: value for name, value in asked.items() if value is not None}
     if conditions or wanted.order != "newest":
-        read = {"prediction__project": served.version.project, "prediction__basis": served.basis}
-        wordings = wordings.filter(**read, **conditions)
+        # With its project named, SQLite starts from the predictions and not from the wordings.
+        project = served.version.project
+        narrow = wanted.show == "labelled" or (wanted.phrase and not bulk.are_many(wordings))
+        broad = wanted.order == "newest" and bulk.are_many(project.predictions.filter(**conditions))
+        conditions |= {"basis": served.basis} | ({} if narrow or broad else {"project": project})
+        wordings = wordings.filter(**{f"prediction__{k}": v for k, v in conditions.items()})
     return wordings.order_by(ORDERS[wanted.order])
 
 

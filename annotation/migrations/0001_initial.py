@@ -750,40 +750,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Handle",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "handle",
-                    models.CharField(
-                        help_text="Blank marks the last post indexed.", max_length=100
-                    ),
-                ),
-                (
-                    "project",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="handles",
-                        to="annotation.project",
-                    ),
-                ),
-                (
-                    "post",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="annotation.post",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
             name="Flag",
             fields=[
                 (
@@ -1076,6 +1042,40 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Sign",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "key",
+                    models.CharField(
+                        help_text="Blank marks the last post indexed.", max_length=100
+                    ),
+                ),
+                (
+                    "post",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotation.post",
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="signs",
+                        to="annotation.project",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="SignInLink",
             fields=[
                 (
@@ -1296,12 +1296,6 @@ class Migration(migrations.Migration):
                 fields=("project", "external_id"), name="post_id_once"
             ),
         ),
-        migrations.AddIndex(
-            model_name="handle",
-            index=models.Index(
-                fields=["project", "handle", "post"], name="annotation__project_aa7017_idx"
-            ),
-        ),
         migrations.AddConstraint(
             model_name="flag",
             constraint=models.UniqueConstraint(
@@ -1350,6 +1344,14 @@ class Migration(migrations.Migration):
             model_name="queueitem",
             constraint=models.UniqueConstraint(
                 fields=("wording", "holder"), name="one_slot_per_person"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="sign",
+            index=models.Index(
+                fields=["project", "key", "post"],
+                name="posts_by_sign",
+                opclasses=["", "varchar_pattern_ops", ""],
             ),
         ),
         migrations.AddConstraint(

@@ -1,7 +1,7 @@
 from annotation.models.accounts import ApiToken, Attempts, Identity, Invitation, SignInLink
 from annotation.models.opinions import Annotation, Flag, Label, QueueItem
 from annotation.models.places import Gazetteer, Mention, Place, PlaceCorrection, PlaceName
-from annotation.models.posts import Handle, Import, Post, Split, Tombstone, Wording
+from annotation.models.posts import Import, Post, Sign, Split, Tombstone, Wording
 from annotation.models.projects import Member, PostClass, Project, Role, Tally
 
 __all__ = [
@@ -10,7 +10,6 @@ __all__ = [
     "Attempts",
     "Flag",
     "Gazetteer",
-    "Handle",
     "Identity",
     "Import",
     "Invitation",
@@ -25,6 +24,7 @@ __all__ = [
     "Project",
     "QueueItem",
     "Role",
+    "Sign",
     "SignInLink",
     "Split",
     "Tally",

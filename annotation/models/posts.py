@@ -118,18 +118,24 @@ class Post(models.Model):
         return self.language or self.wording.language
 
 
-class Handle(models.Model):
-    """An account that a post mentions. Derived: see `annotation.handles`."""
+class Sign(models.Model):
+    """A mention, a link or an emoji in a post. Derived: see `annotation.signs`."""
 
-    project = models.ForeignKey(Project, models.CASCADE, related_name="handles", db_index=False)
+    project = models.ForeignKey(Project, models.CASCADE, related_name="signs", db_index=False)
     post = models.ForeignKey(Post, models.CASCADE, related_name="+")
-    handle = models.CharField(max_length=100, help_text="Blank marks the last post indexed.")
+    key = models.CharField(max_length=100, help_text="Blank marks the last post indexed.")
 
     class Meta:
-        indexes = [models.Index(fields=["project", "handle", "post"])]
+        indexes = [
+            models.Index(
+                fields=["project", "key", "post"],
+                opclasses=["", "varchar_pattern_ops", ""],  # for a link's start, on PostgreSQL
+                name="posts_by_sign",
+            )
+        ]
 
     def __str__(self) -> str:
-        return f"@{self.handle}"
+        return self.key
 
 
 class Tombstone(models.Model):

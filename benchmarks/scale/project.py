@@ -8,7 +8,7 @@ import numpy as np
 import orjson
 from django.db import transaction
 
-from annotation import bulk, handles, imports, projects, text_index
+from annotation import bulk, imports, projects, signs, text_index
 from annotation.models import Project
 from benchmarks import datasets
 from benchmarks.scale import stream
@@ -35,7 +35,7 @@ def filled(
     project = projects.named(name)
     set_up(project)
     text_index.catch_up()
-    handles.catch_up(project)
+    signs.catch_up(project)
     add_vectors(project, data)
     add_model(project)
     return project

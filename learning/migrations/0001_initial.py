@@ -276,7 +276,7 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="prediction",
             index=models.Index(
-                fields=["project", "confidence"], name="learning_pr_project_af9e71_idx"
+                fields=["project", "confidence", "wording"], name="learning_pr_project_8651c0_idx"
             ),
         ),
         migrations.AddIndex(

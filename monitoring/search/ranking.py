@@ -5,9 +5,9 @@ from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
-from django.db.models import Exists, Min, OuterRef, QuerySet
+from django.db.models import Min, QuerySet
 
-from annotation import bulk, reposts
+from annotation import bulk, reposts, search
 from annotation.models import Post
 from learning.interface import Floats
 from monitoring.search.index import Index
@@ -85,8 +85,5 @@ def _leading(ids: Ids, scores: Floats, count: int) -> list[int]:
 
 
 def _first_posts_among(posts: QuerySet[Post], wording_ids: list[int]) -> dict[int, int]:
-    # As a condition on each post, or SQLite would go through all of the project's.
-    passing = Post.objects.filter(
-        Exists(posts.filter(pk=OuterRef("pk"))), wording__in=bulk.among(wording_ids)
-    )
+    passing = search.each_tried(posts).filter(wording__in=bulk.among(wording_ids))
     return dict(passing.values_list("wording").annotate(Min("pk")))

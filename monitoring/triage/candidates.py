@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
-from annotation import bulk, priorities
+from annotation import bulk, priorities, search
 from annotation.models import Label, Post, Project, Wording
 from learning.models import Prediction
 from monitoring.models.triage import Handling
@@ -37,15 +37,15 @@ def gather(
 
     `wordings` has the ids of those posts' texts, where they can be had without reading the posts.
     """
-    if wordings is None and posts is not None:
-        wordings = posts.values("wording")
     newest = (project.posts if posts is None else posts).order_by("-created_at", "-wording")
     recent = list(newest.values_list("wording", flat=True)[:RECENT])
     # With no project named, the database starts from these wordings and not from an index.
     among_recent = wanted = Q(pk__in=bulk.among(set(recent)))
     # A filter may have to read every post, so it runs again only if it has more to give.
     if len(recent) == RECENT:
-        wanted = Q(project=project) & (Q() if wordings is None else Q(pk__in=wordings))
+        wanted = Q(project=project)
+        if posts is not None:
+            wanted &= among(posts) if wordings is None else Q(pk__in=wordings)
     of_class = Q(classes__has=class_id) if class_id else Q()
     untouched = ~Exists(Handling.objects.filter(pk=OuterRef("pk")))
 
@@ -67,6 +67,11 @@ def gather(
     ]
     found = (pk for walk in walks for pk in walk.values_list("pk", flat=True)[:POOL])
     return {*recent[:POOL], *found}
+
+
+def among(posts: QuerySet[Post]) -> Q:
+    """That a row's wording has one of these posts. Asked of each row, as the posts may be many."""
+    return Q(Exists(search.each_tried(posts).filter(wording=OuterRef("pk"))))
 
 
 def weighed(scale: Scale, wording_ids: Collection[int]) -> list[Candidate]:

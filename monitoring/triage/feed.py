@@ -122,7 +122,7 @@ def _handled(member: Member, wanted: Filter, class_id: int | None) -> QuerySet[H
     if wanted.mine:
         found = found.filter(by=member.user)
     if (posts := wanted.posts(member.project)) is not None:
-        found = found.filter(wording__in=posts.values("wording"))
+        found = found.filter(candidates.among(posts))
     if class_id:
         predicted = Q(wording__label=None, wording__prediction__classes__has=class_id)
         found = found.filter(Q(wording__label__classes__has=class_id) | predicted)

@@ -1,6 +1,6 @@
 import pytest
 
-from annotation import classes, deleting, handles, ingest, leases, projects, saving
+from annotation import bulk, classes, deleting, ingest, leases, projects, saving, signs
 from learning import listing
 from tests import story
 
@@ -129,10 +129,35 @@ def test_a_mention_is_found_alike_before_and_after_it_is_indexed(project, found)
     texts = ["hi @Radio", "@radio_two hi", "RT @radio: hi", "radio", "@radio@news.example"]
     posts = story.add(project, *texts)
     assert found(text="@RADIO") == ["t0", "t2", "t4"]
-    handles.catch_up(project)
+    signs.catch_up(project)
     story.add(project, "later, @radio!")
     assert found(text="@RADIO") == ["t0", "t2", "t4", "t5"]
     assert found(text="@radio@news.example") == ["t4"]
     deleting.delete_posts(project, [posts[-1].pk])
-    handles.catch_up(project)
-    assert project.handles.filter(handle="radio").count() == 3
+    signs.catch_up(project)
+    assert project.signs.filter(key="@radio").count() == 3
+
+
+def test_links_and_emoji_are_found_alike_before_and_after_they_are_indexed(project, found):
+    long = "https://example.org/" + "a" * 100
+    story.add(project, "See HTTPS://example.org/Map.", f"{long}1 🌊", f"{long}2 🇵🇭", "ok 👍🏽🌊")
+    wanted = {
+        "https://example.org/map": ["t0"],
+        "https://example": ["t0", "t1", "t2"],
+        f"{long}2": ["t2"],
+        "🌊": ["t1", "t3"],
+        "👍🏽🌊": ["t3"],
+        "🇵🇭": ["t2"],
+    }
+    assert {text: found(text=text) for text in wanted} == wanted
+    signs.catch_up(project)
+    assert {text: found(text=text) for text in wanted} == wanted
+
+
+def test_a_broad_filter_finds_the_same_when_its_rows_are_looked_up(project, found, monkeypatch):
+    posts = story.add(project, *TEXTS)
+    project.wordings.update(split="train")
+    project.wordings.filter(pk=posts[2].wording_id).update(split="test")
+    for many in (100, 1):
+        monkeypatch.setattr(bulk, "MANY", many)
+        assert found(split="train") == ["t0", "t1", "t3", "t4", "t5"]
