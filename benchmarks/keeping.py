@@ -18,7 +18,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.posts_table import filled_project  # which sets Django up
+from benchmarks.large_project import filled_project  # which sets Django up
 
 # isort: split
 from django.db import OperationalError, connection, transaction

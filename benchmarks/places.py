@@ -19,7 +19,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from benchmarks import datasets, posts_table  # which sets Django up
+from benchmarks import datasets, large_project  # which sets Django up
 
 # isort: split
 from django.db import connection
@@ -142,11 +142,10 @@ def _share(count: int, total: int) -> str:
 
 
 def speed(data: Path) -> None:
-    project = projects.find(f"posts {SIZE}") or posts_table.filled_project(data, SIZE)
+    project = projects.find(f"posts {SIZE}") or large_project.filled_project(data, SIZE)
     print(f"| On {connection.vendor} | Time |\n|---|---:|")
-    loading = _timed(gazetteers.use_areas, project, "Philippines", silent)
+    gazetteers.use_areas(project, "Philippines", silent)
     reading = _timed(mentions.catch_up, project)
-    print(f"| Loading the Philippines | {loading:.1f} s |")
     print(f"| Reading {project.tally.wordings:,} distinct texts | {reading:.1f} s |")
     client = Client(headers={"host": "localhost"})
     client.force_login(accounts.owner())

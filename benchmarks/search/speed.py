@@ -12,7 +12,7 @@ from django.test import Client
 
 from annotation import accounts, bulk, projects
 from annotation.models import Project
-from benchmarks import datasets, posts_table
+from benchmarks import datasets, large_project
 from jobs.runner import silent
 from learning import encoders, vectors
 from learning.models import Vector, pack
@@ -91,7 +91,7 @@ def _beside_every_vector(project: Project, clock: Callable[[], float]) -> dict[s
 
 def _filled(data: Path, size: int) -> Project:
     """Each vector mixes those of two real posts with noise, as encoding them all takes an hour."""
-    project = posts_table.filled_project(data, size, f"distinct {size}", posts_per_text=1)
+    project = large_project.filled_project(data, size, f"distinct {size}", posts_per_text=1)
     projects.change(project, encoder=encoders.DEFAULT)
     real = encoders.embedder(encoders.DEFAULT, vectors.encoders_folder())(
         datasets.pool(data)[:REAL_VECTORS]
