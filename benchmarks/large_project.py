@@ -56,7 +56,3 @@ def filled_project(
     with transaction.atomic():
         bulk.insert(Prediction, names, rows)
     return project
-
-
-if __name__ == "__main__":
-    main()
