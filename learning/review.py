@@ -144,7 +144,7 @@ def _among_all(served: Served, wordings: QuerySet[Wording], wanted: Filter) -> Q
         "confidence__gte": wanted.min_confidence,
         "confidence__lte": wanted.max_confidence,
     }
-    conditions = {name: value for name, value in asked.items() if value is not None}
+    conditions: dict[str, object] = {k: v for k, v in asked.items() if v is not None}
     if conditions or wanted.order != "newest":
         # With its project named, SQLite starts from the predictions and not from the wordings.
         project = served.version.project
