@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -79,7 +79,6 @@ def compute(project: Project, encoder: str, texts: dict[Tokens, int | None]) -> 
     return packed
 
 
-@cache
 def _encoder(name: str) -> Embed:
     return encoders.embedder(name, encoders_folder())
 

@@ -26,13 +26,17 @@ MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 
-@remembered
 def embedder(name: str, cache: Path) -> Embed:
     """Mean-pooled unit vectors of a frozen encoder, given by its Hugging Face name or its folder.
 
     The first call exports it into `cache`. Later ones need neither torch nor the network.
     """
-    folder = _exported(name, cache)
+    folder = _folder(name, cache)
+    return _loaded(folder if folder.exists() else _exported(name, cache))
+
+
+@remembered
+def _loaded(folder: Path) -> Embed:
     cutter, graph = Cutter.load(folder), Graph(folder / GRAPH)
 
     def embed(texts: Sequence[Tokens]) -> Floats:

@@ -60,7 +60,7 @@ def prepare(project: Project, report: Report) -> None:
     def encode(tracking: Tracking, tracker: Tracker) -> None:
         if tracking.encoder and not tracking.encoding:
             embed = vectors.embedder(project, tracking.encoder)
-            embed([()])  # exports it, also when every vector is already made
+            embed([])  # exports it, also when every vector is already made
             tracker.memory, tracking.encoding = tracker.memory.with_vectors(embed), True
 
     report("Preparing the encoder", 0)

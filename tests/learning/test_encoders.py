@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 from itertools import chain
@@ -142,3 +143,10 @@ def test_pickled_or_broken_weights_are_refused(tmp_path):
     weights.rename(tmp_path / "pytorch_model.bin")
     with pytest.raises(Problem, match="safetensors format"):
         pretrained.load(str(tmp_path))
+
+
+def test_an_export_that_was_removed_is_made_again_by_a_process_that_holds_it(encoder, tmp_path):
+    encoders.embedder(encoder, tmp_path / "cache")
+    shutil.rmtree(tmp_path / "cache")
+    encoders.embedder(encoder, tmp_path / "cache")
+    assert encoders.is_exported(encoder, tmp_path / "cache")

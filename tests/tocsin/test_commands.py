@@ -56,7 +56,7 @@ def test_import_train_predict_evaluate_and_carry_the_model_over(tocsin, file, en
     [scores] = lines(tocsin("evaluate", "storm", "--json"))
     assert (scores["posts"], scores["macro_f1"]) == (9, 1)
     assert "Comprehensiveness" in tocsin("evaluate", "storm", test).stdout
-    assert "60 of these posts" in tocsin("evaluate", "storm", tmp_path / "train.jsonl").stderr
+    assert "60 posts have the" in tocsin("evaluate", "storm", tmp_path / "train.jsonl").stderr
 
     tocsin("model", "export", "storm", tmp_path / "storm.model")
     assert "is live in quake" in tocsin("model", "import", "quake", tmp_path / "storm.model").stdout
