@@ -125,6 +125,11 @@ def merge(source: PostClass, target: PostClass) -> None:
     _changed_what_models_learn(source)
 
 
+def successors(project: Project) -> dict[int, PostClass]:
+    """What each class's id stands for today."""
+    return {each.pk: successor for each, successor in _with_successors(project)}
+
+
 def _with_successors(project: Project) -> list[tuple[PostClass, PostClass]]:
     """Each class with the one that it was merged into, or else with itself."""
     by_id = {each.pk: each for each in _all(project)}

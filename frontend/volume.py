@@ -9,6 +9,7 @@ from itertools import pairwise
 from django.db.models import Count, F, QuerySet
 from django.db.models.functions import Coalesce
 
+from annotation.classes import successors
 from annotation.models import Post, PostClass, Project
 
 MOST_COUNTED = 50_000  # beyond this, every nth post stands for n
@@ -58,9 +59,7 @@ def of(project: Project) -> Volume:
     every = 1 if project.tally.posts <= MOST_COUNTED else math.ceil(project.tally.posts / SAMPLE)
     posts = project.posts.all()
     sample = posts.alias(turn=F("pk") % every).filter(turn=0) if every > 1 else posts
-    today = {
-        each.pk: each.merged_into or each for each in project.classes.select_related("merged_into")
-    }
+    today = successors(project)
 
     def counted(**conditions: object) -> Counts:
         counts: Counts = Counter()

@@ -10,6 +10,7 @@ from typing import Any
 from django.db.models import F, Q, QuerySet
 
 from annotation import priorities
+from annotation.classes import successors
 from annotation.models import Post, Project
 from jobs.english import counted
 from jobs.runner import Report
@@ -68,7 +69,7 @@ def load(
     # A post with no time stands for its text only if none has one.
     undated = set(posts.filter(created_at=None).values_list("pk", flat=True)[:MOST_POSTS])
     firsts = dict(rows) | {wording: pk for wording, pk in rows if pk not in undated}
-    today = {each.pk: each.merged_into_id or each.pk for each in project.classes.all()}
+    today = {pk: each.pk for pk, each in successors(project).items()}
     marks = project.marks.in_bulk()
 
     candidates = []

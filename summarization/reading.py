@@ -7,6 +7,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
+from annotation.classes import successors
 from annotation.models import Post, PostClass
 from summarization.entries import Earlier, Entry
 from summarization.models import Edition, Mark, Section, SubEvent
@@ -45,8 +46,7 @@ class Reading:
         sections = self.edition.sections.select_related("post_class").prefetch_related(
             "lines__post__wording__label", "lines__post__wording__mark__judged_by", "sub_events"
         )
-        every = project.classes.select_related("merged_into")
-        today = {each.pk: each.merged_into or each for each in every}
+        today = successors(project)
         lines = [line for section in sections for line in section.lines.all()]
         cited = project.posts.filter(pk__in=[e["post"] for line in lines for e in line.history])
         barred = project.marks.filter(Mark.BARRING).values("pk")

@@ -8,6 +8,7 @@ from django.utils import timezone
 from django_htmx.http import HttpResponseClientRefresh
 
 from annotation import queue
+from annotation.classes import successors
 from annotation.models import Member, Project
 from frontend import advice, quality, volume, volume_chart
 from frontend.job_titles import JOB_TITLES
@@ -96,12 +97,11 @@ def _live(project: Project) -> dict[str, Any]:
     if not (sources := list(project.sources.all())):
         return {}
     newest = project.posts.order_by("-pk").select_related("wording__prediction")
-    every = project.classes.select_related("merged_into")
     return {
         "sources": sources,
         "following": any(not (each.paused or each.finished) for each in sources),
         "newest": newest[:NEWEST_SHOWN] if any(each.added for each in sources) else [],
-        "class_by_id": {each.pk: each.merged_into or each for each in every},
+        "class_by_id": successors(project),
     }
 
 

@@ -121,8 +121,7 @@ class _Classes(dict[str | None, list[PostClass | None]]):
     """Today's classes for a stored list of ids, which is decoded once."""
 
     def __init__(self, project: Project) -> None:
-        every = project.classes.in_bulk()
-        self.today = {pk: every[each.merged_into_id or pk] for pk, each in every.items()}
+        self.today = classes.successors(project)
 
     def __missing__(self, stored: str | None) -> list[PostClass | None]:
         ids = IntegersField().to_python(stored) or ()

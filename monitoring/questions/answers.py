@@ -7,6 +7,7 @@ import numpy as np
 from django.db.models import QuerySet
 
 from annotation import bulk
+from annotation.classes import successors
 from annotation.models import Label, Post, Project
 from jobs.runner import Report
 from learning.interface import Floats
@@ -53,8 +54,7 @@ def for_briefing(
 
 def _prior(project: Project, hidden: set[int], wording_ids: Sequence[int]) -> Floats:
     """A class informs if it is in briefings. A person's label counts for more than the model."""
-    every = project.classes.in_bulk()
-    informing = {pk for pk, each in every.items() if every[each.merged_into_id or pk].in_briefings}
+    informing = {pk for pk, each in successors(project).items() if each.in_briefings}
     if not informing:
         return np.zeros(len(wording_ids), np.float32)
     shown = bulk.among(set(wording_ids) - hidden)
