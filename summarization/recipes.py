@@ -87,12 +87,9 @@ def make(
     **rest: Any,
 ) -> Recipe:
     """From class names and typed times. A time with no offset is in the project's zone."""
-    start = times.bound(since, project.zone) if since else None
-    end = times.bound(until, project.zone, end=True) if until else None
+    start, end = times.window(since, until, project.zone)
     if not all(each.year in YEARS for each in (start, end) if each):
         raise Problem(f"A window lies between the years {YEARS[0]} and {YEARS[-1]}.")
-    if start and end and start >= end:
-        raise Problem(f"The window ends ({until}) no later than it starts ({since}). Swap them.")
     if start and rest.get("hours"):
         raise Problem("Give the window a start or a number of hours, not both.")
     weights = weights or {}

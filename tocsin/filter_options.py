@@ -38,10 +38,7 @@ def filter_options(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def with_filter(project: Project, **others: Any) -> None:
         given = {each.name: others.pop(each.name, None) for each in fields(search.PostFilter)}
-        for edge in ("since", "until"):
-            given[edge] = given[edge] and times.bound(
-                given[edge], project.zone, end=edge == "until"
-            )
+        given["since"], given["until"] = times.ends(given["since"], given["until"], project.zone)
         if given["place"]:
             mentions.catch_up(project)
         wanted = search.PostFilter(**{name: value for name, value in given.items() if value})

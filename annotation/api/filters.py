@@ -33,7 +33,5 @@ class FilterSerializer(serializers.Serializer):
 
 def in_zone(fields: dict[str, Any], zone: tzinfo) -> dict[str, Any]:
     """The validated fields, with their window as times."""
-    return fields | {
-        name: times.bound(fields[name], zone, end=name == "until") if fields[name] else None
-        for name in ("since", "until")
-    }
+    since, until = times.ends(fields["since"], fields["until"], zone)
+    return fields | {"since": since, "until": until}

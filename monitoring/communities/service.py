@@ -10,7 +10,6 @@ from annotation.models import Project
 from annotation.search import PostFilter
 from jobs import service as jobs
 from jobs.models import Job
-from jobs.problem import Problem
 from jobs.runner import Report
 from monitoring.communities import describing, gathering, names, network
 from monitoring.communities.network import NOBODY
@@ -98,8 +97,5 @@ def _basis(project: Project) -> str:
 
 
 def _window(project: Project, since: str, until: str) -> PostFilter:
-    start = times.bound(since, project.zone) if since else None
-    end = times.bound(until, project.zone, end=True) if until else None
-    if start and end and start >= end:
-        raise Problem(f"The window ends ({until}) no later than it starts ({since}). Swap them.")
+    start, end = times.window(since, until, project.zone)
     return PostFilter(since=start, until=end)

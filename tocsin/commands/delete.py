@@ -60,10 +60,7 @@ def command(
 
 
 def _filter(project: Project, given: dict[str, str]) -> search.PostFilter | None:
-    since, until = (
-        times.bound(given[edge], project.zone, end=edge == "until") if edge in given else None
-        for edge in ("since", "until")
-    )
+    since, until = times.ends(given.get("since", ""), given.get("until", ""), project.zone)
     text, label = given.get("text", ""), given.get("label", "")
     return search.PostFilter(text=text, label=label, since=since, until=until) if given else None
 
