@@ -3,9 +3,8 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, QuerySet
 
-from annotation import languages
 from annotation.languages import ENGLISH, UNKNOWN
 from annotation.models import Project, Wording
 from jobs import service as jobs
@@ -15,7 +14,6 @@ from jobs import service as jobs
 BECOMES_MULTILINGUAL, STOPS_BEING_MULTILINGUAL = 0.10, 0.05
 FEWEST_NOT_ENGLISH = 30  # unless they are the majority: a stream's first posts may be anything
 FEWEST_IN_MAJORITY = 5
-FEW_TEXTS = 50_000
 
 
 def counts(project: Project) -> dict[str, int]:
@@ -36,14 +34,6 @@ def is_multilingual(counts: Mapping[str, int], was: bool = False) -> bool:
         return share >= STOPS_BEING_MULTILINGUAL
     enough = FEWEST_IN_MAJORITY if share > 0.5 else FEWEST_NOT_ENGLISH
     return share >= BECOMES_MULTILINGUAL and others >= enough
-
-
-def posts_in(project: Project, typed: str) -> Q:
-    """A rare language is quicker to look up in its index, a common one to check post by post."""
-    code = languages.typed(typed)
-    if project.tally.languages.get(code, 0) <= FEW_TEXTS:
-        return Q(wording__in=project.wordings.filter(language=code).values("pk"))
-    return Q(Exists(Wording.objects.filter(pk=OuterRef("wording"), language=code)))
 
 
 def change(project: Project, by: Mapping[str, int]) -> None:

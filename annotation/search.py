@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Value
 from django.db.models.functions import Lower
 from django.db.models.lookups import Exact
 
-from annotation import bulk, classes, language_mix, signs, text_index
+from annotation import bulk, classes, languages, signs, text_index
 from annotation.models import Label, Member, Post, Project, Role
 from annotation.places import lookup
 from jobs.problem import Problem
@@ -65,7 +65,8 @@ class PostFilter:
         if self.split:
             posts = posts.filter(bulk.one_of("wording", project.wordings.filter(split=self.split)))
         if self.language:
-            posts = posts.filter(language_mix.posts_in(project, self.language))
+            spoken = project.wordings.filter(language=languages.typed(self.language))
+            posts = posts.filter(bulk.one_of("wording", spoken))
         if self.place:
             posts = posts.filter(wording__in=lookup.wordings(project, self.place))
         if self.since:

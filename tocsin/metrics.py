@@ -1,6 +1,5 @@
 """Metrics for Prometheus. Their labels are routes, kinds of job and projects' slugs, never text."""
 
-import shutil
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
@@ -18,6 +17,7 @@ from prometheus_client.registry import Collector
 
 from annotation.models import Tally
 from jobs import service as jobs
+from jobs import troubles
 from jobs.models import Job
 from monitoring.models.sources import Source
 
@@ -71,7 +71,7 @@ class _Installation(Collector):
         failing = Source.objects.filter(paused=False, failures__gt=0).order_by()
         counts = failing.values_list("project__slug").annotate(Count("pk"))
         yield _gauge("sources_failing", "Sources whose last turn failed.", ["project"], counts)
-        free = shutil.disk_usage(settings.HOME).free
+        free = troubles.free_bytes()
         yield _gauge("disk_free_bytes", "On the disk of the data folder.", [], [[free]])
 
 

@@ -18,6 +18,7 @@ from frontend.views.model import trainings
 from jobs import service as jobs
 from jobs.models import Job
 from learning import assessment, scoring, serving
+from learning.models import ModelVersion
 from monitoring.triage import feed
 
 MOST_CHARTED_AT_ONCE = 10_000  # posts
@@ -40,7 +41,7 @@ def home(request: PageRequest, member: Member) -> HttpResponse:
         "live": live,
         "quality": quality.of(live),
         "trainings": trainings(project),
-        "stage": _stage(project, work["kinds"]),
+        "stage": _stage(project, live, work["kinds"]),
         "triaged": project.priorities or project.classes.filter(actionable=True).exists(),
     }
     if project.tally.posts <= MOST_CHARTED_AT_ONCE:
@@ -81,14 +82,13 @@ def _polled(
     request: PageRequest, template: str, project: Project, shown: dict[str, Any]
 ) -> HttpResponse:
     """One card, or the whole page anew if its advice and its score have been overtaken."""
-    stage = _stage(project, shown["kinds"])
+    stage = _stage(project, serving.live_version(project), shown["kinds"])
     if request.GET.get("stage", stage) != stage:
         return HttpResponseClientRefresh()
     return render(request, template, shown)
 
 
-def _stage(project: Project, busy: set[str]) -> str:
-    live = serving.live_version(project)
+def _stage(project: Project, live: ModelVersion | None, busy: set[str]) -> str:
     reached = [project.tally.posts and "posts", live and live.kind, "train" in busy and "training"]
     return " ".join(each for each in reached if each)
 

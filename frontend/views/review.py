@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from rest_framework import serializers
 
 from annotation import access, classes, reviewing, saving, words
-from annotation.api.annotating import names_field, post_json, priority_field
+from annotation.api.annotating import hint_field, names_field, post_json, priority_field
 from annotation.api.errors import valid
 from annotation.models import Annotation, Member, Role
 from frontend.pages import PageRequest, back, project_page
@@ -20,7 +20,7 @@ class AnswerSerializer(serializers.Serializer):
     post = serializers.CharField(trim_whitespace=False)
     labels = names_field(default=list)
     priority = priority_field(default=None)
-    hint = serializers.CharField(default=None, allow_blank=True)
+    hint = hint_field(default=None)
     starts = serializers.ListField(child=serializers.IntegerField(), default=list)
     ends = serializers.ListField(child=serializers.IntegerField(), default=list)
 

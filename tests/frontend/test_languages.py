@@ -1,6 +1,6 @@
 import pytest
 
-from annotation import ingest, language_mix
+from annotation import bulk, ingest
 from tests import abroad, story
 from tests.frontend import keyword_model
 
@@ -45,7 +45,7 @@ def test_a_viewer_sees_the_counts_and_why_the_encoder_was_chosen(mixed, viewer, 
 
 @pytest.mark.parametrize("few", [0, 100])
 def test_posts_are_filtered_by_a_language_s_name_or_code(mixed, manager, browse, monkeypatch, few):
-    monkeypatch.setattr(language_mix, "FEW_TEXTS", few)
+    monkeypatch.setattr(bulk, "MANY", few)
     ingest.store(mixed, abroad.records("ne", 2))
     client = browse(manager)
     for typed in ("ne", "Nepali"):
