@@ -1,6 +1,5 @@
 """A large project, built cheaply: the import is real, and vectors and predictions are made up."""
 
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,10 +7,9 @@ import numpy as np
 import orjson
 from django.db import transaction
 
-from annotation import bulk, imports, projects, signs, text_index
+from annotation import bulk, projects
 from annotation.models import Project
 from benchmarks import datasets
-from benchmarks.scale import stream
 from jobs.runner import silent
 from learning import encoders, serving, training, vectors
 from learning.models import Prediction, Vector, pack
@@ -25,31 +23,15 @@ _PREDICTION = [
 ]
 
 
-def filled(
-    data: Path, size: int, name: str, posts_per_text: int = stream.POSTS_PER_TEXT
-) -> Project:
-    """With posts, labels, vectors, a live model and its predictions."""
-    with tempfile.TemporaryDirectory() as scratch:
-        file = stream.write(Path(scratch), data, size, posts_per_text)
-        imports.from_files(name, [file])
-    project = projects.named(name)
-    set_up(project)
-    text_index.catch_up()
-    signs.catch_up(project)
-    add_vectors(project, data)
-    add_model(project)
-    return project
-
-
 def set_up(project: Project) -> None:
     projects.change(project, encoder=encoders.DEFAULT, retrain_every=0, overlap_share=0.1)
     project.classes.filter(name__in=ACTIONABLE).update(actionable=True)
 
 
-def add_vectors(project: Project, data: Path) -> None:
+def add_vectors(project: Project, data: Path, mixed_from: int = REAL_VECTORS) -> None:
     """Each mixes those of two real posts with noise, as encoding them all takes an hour."""
     embed = encoders.embedder(encoders.DEFAULT, vectors.encoders_folder())
-    real = embed(datasets.pool(data)[: min(REAL_VECTORS, project.tally.wordings)])
+    real = embed(datasets.pool(data)[: min(mixed_from, project.tally.wordings)])
     centre, random = real.mean(axis=0), np.random.default_rng(0)
     for batch in _batches(project):
         one, other = (random.choice(real, len(batch)) - centre for _ in range(2))

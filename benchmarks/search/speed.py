@@ -7,21 +7,21 @@ from pathlib import Path
 from statistics import mean, median
 
 import numpy as np
-from django.db import connection, transaction
+from django.db import connection
 from django.test import Client
 
-from annotation import accounts, bulk, projects
+from annotation import accounts, projects
 from annotation.models import Project
-from benchmarks import datasets, large_project
+from benchmarks import large_project
+from benchmarks.scale.project import add_vectors
 from jobs.runner import silent
-from learning import encoders, vectors
-from learning.models import Vector, pack
+from learning import encoders
 from monitoring.questions.ready import CHATTER, READY
 from monitoring.search import ranking, shelves
 from monitoring.search.index import Index
-from monitoring.search.scoring import Probe, unit
+from monitoring.search.scoring import Probe
 
-REAL_VECTORS, BATCH, TOP = 2000, 20_000, 20
+REAL_VECTORS, TOP = 2000, 20
 PAGES = {
     "A query": "query=people trapped on a roof",
     "A query of common words": "query=typhoon hagupit philippines",
@@ -90,21 +90,8 @@ def _beside_every_vector(project: Project, clock: Callable[[], float]) -> dict[s
 
 
 def _filled(data: Path, size: int) -> Project:
-    """Each vector mixes those of two real posts with noise, as encoding them all takes an hour."""
     project = large_project.filled_project(data, size, f"distinct {size}", posts_per_text=1)
     projects.change(project, encoder=encoders.DEFAULT)
-    real = encoders.embedder(encoders.DEFAULT, vectors.encoders_folder())(
-        datasets.pool(data)[:REAL_VECTORS]
-    )
-    centre, random = real.mean(axis=0), np.random.default_rng(0)
-    ids = list(project.wordings.order_by("pk").values_list("pk", flat=True))
-    for start in range(0, len(ids), BATCH):
-        batch = ids[start : start + BATCH]
-        one, other = (random.choice(real, len(batch)) - centre for _ in range(2))
-        noise = one.std() * random.standard_normal(one.shape, np.float32)
-        mixed = unit(centre + 0.8 * one + 0.5 * other + 0.33 * noise)
-        rows = [(pk, encoders.DEFAULT, pack(row)) for pk, row in zip(batch, mixed, strict=True)]
-        with transaction.atomic():
-            bulk.insert(Vector, ["wording_id", "encoder", "packed"], rows)
+    add_vectors(project, data, REAL_VECTORS)
     shelves.update(project, silent)
     return project
