@@ -1,9 +1,9 @@
-"""What commands share: the PROJECT argument, progress on stderr and JSON on stdout."""
+"""What commands share: their usual arguments, progress on stderr, and output."""
 
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -15,11 +15,14 @@ from annotation import projects
 from jobs.problem import Problem
 from jobs.runner import Report
 
+INPUT = click.Path(exists=True, dir_okay=False, path_type=Path)
+OUTPUT = click.Path(dir_okay=False, path_type=Path)
+_NUMBER = click.IntRange(1, 2**31 - 1)
+
+number_argument = click.argument("number", type=_NUMBER)
 project_argument = click.argument("project", callback=lambda ctx, param, name: projects.named(name))
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-version_option = click.option(
-    "--version", "number", type=click.IntRange(1, 2**31 - 1), help="Default: the live model."
-)
+version_option = click.option("--version", "number", type=_NUMBER, help="Default: the live model.")
 
 
 @contextmanager
@@ -45,6 +48,10 @@ def print_json(value: Any) -> None:
     sys.stdout.buffer.write(
         orjson.dumps(value, option=orjson.OPT_APPEND_NEWLINE | orjson.OPT_UTC_Z)
     )
+
+
+def file_or_stdout(path: Path | None) -> AbstractContextManager[IO[bytes]]:
+    return replacing(path) if path else nullcontext(sys.stdout.buffer)
 
 
 @contextmanager

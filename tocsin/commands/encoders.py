@@ -25,7 +25,7 @@ def fetch(names: tuple[str, ...]) -> None:
 
 
 @command.command()
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("file", type=terminal.OUTPUT)
 @names_argument
 def export(file: Path, names: tuple[str, ...]) -> None:
     """Write encoders into one file, to carry to another machine."""
@@ -38,7 +38,7 @@ def export(file: Path, names: tuple[str, ...]) -> None:
 
 
 @command.command("import")
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("file", type=terminal.INPUT)
 def import_(file: Path) -> None:
     """Install the encoders in a file that `export` wrote."""
     with file.open("rb") as packed:

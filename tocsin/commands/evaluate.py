@@ -35,9 +35,7 @@ FIGURES = {
 
 @click.command("evaluate")
 @terminal.project_argument
-@click.argument(
-    "file", required=False, type=click.Path(exists=True, dir_okay=False, path_type=Path)
-)
+@click.argument("file", required=False, type=terminal.INPUT)
 @terminal.version_option
 @terminal.json_option
 @reading_options

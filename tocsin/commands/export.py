@@ -1,5 +1,3 @@
-import sys
-from contextlib import nullcontext
 from pathlib import Path
 
 import click
@@ -25,7 +23,7 @@ _NOT_JSONL = {".gz", ".ods", ".parquet", ".tsv", ".xls", ".xml", ".zip"}
     "--output",
     "-o",
     metavar="FILE",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=terminal.OUTPUT,
     help="Default: stdout.",
 )
 @click.option("--each-annotator", is_flag=True, help="Everyone's own answer, not the settled one.")
@@ -56,5 +54,5 @@ def command(
             predict = exporting.made_here(project, posts, progress)
         choices = Choices(name, each_annotator, pseudonymise, ids_only)
         export = Export(project, choices, posts, predict, progress)
-        with terminal.replacing(output) if output else nullcontext(sys.stdout.buffer) as file:
+        with terminal.file_or_stdout(output) as file:
             file.writelines(export.chunks())

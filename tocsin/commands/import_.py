@@ -16,9 +16,7 @@ MOST_REFUSALS_SHOWN = 20
 
 @click.command("import")
 @click.argument("project")
-@click.argument(
-    "files", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False, path_type=Path)
-)
+@click.argument("files", nargs=-1, required=True, type=terminal.INPUT)
 @reading_options
 @terminal.json_option
 def command(project: str, files: tuple[Path, ...], options: Options, as_json: bool) -> None:

@@ -8,8 +8,6 @@ from learning import portable, serving, versions
 from learning.api.versions import VersionSerializer
 from tocsin import terminal
 
-number_argument = click.argument("number", type=click.IntRange(1, 2**31 - 1))
-
 
 @click.group("model")
 def command() -> None:
@@ -33,7 +31,7 @@ def list_(project: Project, as_json: bool) -> None:
 
 @command.command()
 @terminal.project_argument
-@number_argument
+@terminal.number_argument
 def promote(project: Project, number: int) -> None:
     """Make a version live, or roll back to it."""
     versions.promote(version := serving.numbered(project, number))
@@ -42,7 +40,7 @@ def promote(project: Project, number: int) -> None:
 
 @command.command()
 @terminal.project_argument
-@number_argument
+@terminal.number_argument
 def delete(project: Project, number: int) -> None:
     """Delete the files of a version that is not live."""
     versions.delete(serving.numbered(project, number))
@@ -50,7 +48,7 @@ def delete(project: Project, number: int) -> None:
 
 @command.command()
 @terminal.project_argument
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("file", type=terminal.OUTPUT)
 @terminal.version_option
 def export(project: Project, file: Path, number: int | None) -> None:
     """Write a model as one file."""
@@ -62,7 +60,7 @@ def export(project: Project, file: Path, number: int | None) -> None:
 
 @command.command("import")
 @click.argument("name", metavar="PROJECT")
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("file", type=terminal.INPUT)
 def import_(name: str, file: Path) -> None:
     """Make the model in FILE live, in a project that is created if it is new."""
     existing = projects.find(name)

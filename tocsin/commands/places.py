@@ -1,5 +1,3 @@
-import sys
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +27,7 @@ _BY_SUFFIX = {".csv": "csv", ".geojson": "geojson", ".json": "geojson"}
     "--gazetteer",
     "files",
     multiple=True,
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    type=terminal.INPUT,
     help="First load your own places, from CSV, Excel or GeoJSON.",
 )
 @click.option("--place", default="", help="Only this place, and those in it.")
@@ -43,7 +41,7 @@ _BY_SUFFIX = {".csv": "csv", ".geojson": "geojson", ".json": "geojson"}
     type=click.Choice(list(exporting.FORMATS)),
     help="Default: a table, or as FILE ends. The CSV has HXL tags.",
 )
-@click.option("--output", "-o", metavar="FILE", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--output", "-o", metavar="FILE", type=terminal.OUTPUT)
 @terminal.json_option
 def command(
     project: Project,
@@ -67,7 +65,7 @@ def command(
     if as_json:
         terminal.print_json(exporting.as_json(found))
     elif name:
-        with terminal.replacing(output) if output else nullcontext(sys.stdout.buffer) as file:
+        with terminal.file_or_stdout(output) as file:
             file.write(exporting.FORMATS[name].write(project, found))
     else:
         _print(found)

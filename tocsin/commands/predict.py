@@ -14,7 +14,7 @@ from tocsin.file_options import reading_options
 
 @click.command("predict")
 @terminal.project_argument
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("file", type=terminal.INPUT)
 @terminal.version_option
 @reading_options
 def command(project: Project, file: Path, number: int | None, options: Options) -> None:

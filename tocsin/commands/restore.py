@@ -7,7 +7,7 @@ from tocsin import terminal
 
 
 @click.command("restore")
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("file", type=terminal.INPUT)
 @click.option(
     "--replace", "--force", is_flag=True, help="Even if there is data here. A copy of it is kept."
 )

@@ -23,13 +23,12 @@ from learning.selection.budget import Budget
 from tocsin import terminal
 from tocsin.file_options import reading_options
 
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _COUNT = click.IntRange(1)
 
 
 @click.command("simulate", context_settings={"show_default": True})
-@click.argument("file", type=_FILE)
-@click.option("--test", type=_FILE, required=True, help="The labelled posts to score on.")
+@click.argument("file", type=terminal.INPUT)
+@click.option("--test", type=terminal.INPUT, required=True, help="The labelled posts to score on.")
 @click.option("--labels", type=_COUNT, required=True, help="How many posts to label.")
 @click.option(
     "--strategy",
@@ -65,7 +64,7 @@ _COUNT = click.IntRange(1)
 @click.option("--every", type=_COUNT, help="Labels between points. Default: 10 for quick, or 200.")
 @click.option(
     "--plot",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=terminal.OUTPUT,
     help="Draw the curves into this .svg, .png or .pdf file.",
 )
 @terminal.json_option

@@ -13,8 +13,6 @@ from monitoring.sources.kinds import KINDS
 from tocsin import terminal
 from tocsin.file_options import reading_options
 
-number_argument = click.argument("number", type=click.IntRange(1, 2**31 - 1))
-
 
 @click.group("source")
 def command() -> None:
@@ -79,7 +77,7 @@ def list_(project: Project, as_json: bool) -> None:
 
 @command.command()
 @terminal.project_argument
-@number_argument
+@terminal.number_argument
 def pause(project: Project, number: int) -> None:
     """Stop reading a source, and keep its place."""
     service.pause(service.named(project, number))
@@ -87,7 +85,7 @@ def pause(project: Project, number: int) -> None:
 
 @command.command()
 @terminal.project_argument
-@number_argument
+@terminal.number_argument
 def resume(project: Project, number: int) -> None:
     """Go on where it stopped, or try a failing source again now."""
     service.resume(service.named(project, number))
@@ -95,7 +93,7 @@ def resume(project: Project, number: int) -> None:
 
 @command.command()
 @terminal.project_argument
-@number_argument
+@terminal.number_argument
 def remove(project: Project, number: int) -> None:
     """Remove a source. Its posts stay."""
     service.remove(service.named(project, number))

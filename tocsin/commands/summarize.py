@@ -1,5 +1,3 @@
-import sys
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -55,7 +53,7 @@ def _weights(
 @click.option("--save", "name", default="", metavar="NAME", help="Keep it under this name.")
 @click.option(
     "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=terminal.OUTPUT,
     help="A file to write: Word if it ends in .docx, or else Markdown.",
 )
 @click.option("--personal", is_flag=True, help="Keep handles and phone numbers in a document.")
@@ -80,7 +78,7 @@ def command(
     asked["question"] = asked["question"] and questions.named(project, asked["question"]).slug
     recipe = recipes.make(project, **asked)
     # Opened first: an edition that was saved but never written out would hide its news from --new.
-    with terminal.replacing(output) if output else nullcontext(sys.stdout.buffer) as file:
+    with terminal.file_or_stdout(output) as file:
         with terminal.progress() as report:
             edition = briefings.write_now(project, recipe, report, name)
             draft = (

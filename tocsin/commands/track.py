@@ -14,16 +14,14 @@ from monitoring.tracking import files, seeds, service
 from tocsin import terminal
 from tocsin.file_options import reading_options
 
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-
 
 @click.command("track")
 @click.argument("name", metavar="PROJECT")
-@click.argument("stream", type=_FILE)
+@click.argument("stream", type=terminal.INPUT)
 @click.option(
     "--seeds",
     "seed_file",
-    type=_FILE,
+    type=terminal.INPUT,
     help="Some 50 posts about the event. Without it, the project's tracker goes on.",
 )
 @click.option(
