@@ -23,10 +23,12 @@ Span = tuple[int, int]
 Tokens = tuple[str, ...]
 
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_LINK = r"(?i:https?://)[!-~]*…?"
+LINK = r"(?i:https?://)[!-~]*…?"
+HANDLE = r"\w+(?:[.@-]\w+)*"  # also ana.bsky.social and ana@mastodon.social
+MENTION = rf"(?<!\w)@{HANDLE}"
 # A link, one character of a script that is written without spaces, or a run of anything else.
-_CHUNK = regex.compile(rf"{_LINK}|(?=[{UNSPACED}])\X|(?:(?!{_LINK})[^\s{UNSPACED}])+")
-_NOT_READ = regex.compile(rf"{_LINK}|^www\.\S+|(?<!\w)@\w+(?:[.@-]\w+)*")
+_CHUNK = regex.compile(rf"{LINK}|(?=[{UNSPACED}])\X|(?:(?!{LINK})[^\s{UNSPACED}])+")
+_NOT_READ = regex.compile(rf"{LINK}|^www\.\S+|{MENTION}")
 _REPOST = regex.compile(r"\s*(?:RT\s+@\S+\s*)+", regex.IGNORECASE)
 # The commonest things between spaces, whose tokens are plain to see: a word of ASCII without
 # &, / or @, a whole link, a whole mention.

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import regex
 
-from annotation.words import UNSPACED, unescaped
+from annotation.words import HANDLE, LINK, UNSPACED, unescaped
 
 _WORD = regex.compile(rf"(#?)([[\p{{L}}\p{{M}}\d_]--[{UNSPACED}]]+|[{UNSPACED}]\p{{M}}*)", regex.V1)
-_NOT_PROSE = regex.compile(r"(?i:https?:|www\.)\S*|@\w+")
+# An @ also counts after a letter, so that an e-mail address names no place.
+_NOT_PROSE = regex.compile(rf"{LINK}|(?i:www\.)\S*|@{HANDLE}")
 _IN_HASHTAG = regex.compile(r"\p{Lu}+(?!\p{Ll})|\p{Lu}?[^\p{Lu}\d_]+|\d+")
 # Accents and Arabic vowels, which people leave out. Other scripts' marks are part of the word.
 _OPTIONAL = regex.compile(r"[\u0300-\u036f\u064b-\u0652\u0640]")

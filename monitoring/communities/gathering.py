@@ -13,12 +13,13 @@ from django.db.models.functions import Left
 
 from annotation import bulk, languages
 from annotation.models import Post, Project
+from annotation.words import HANDLE
 from jobs.runner import Report
 from monitoring.communities.network import NOBODY, Integers
 
 BATCH = 20_000
 # Many spreadsheets have no column for whom a post reposts. "@user" stands for a masked handle.
-_REPOSTED = re.compile(r"RT @(?!user\b)(\w+(?:[.@-]\w+)*)[: ]")
+_REPOSTED = re.compile(rf"RT @(?!user\b)({HANDLE})[: ]")
 _OPENING = 80  # characters
 
 

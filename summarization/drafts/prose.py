@@ -4,11 +4,11 @@ import unicodedata
 
 import regex
 
-from annotation.words import unescaped
+from annotation.words import HANDLE, MENTION, unescaped
 
 _LINK = regex.compile(r"(?i:https?://|www\.)\S*|\bhttps?:?/?…")
-_OPENING = regex.compile(r"^\s*(?:(?:RT\s+)?[.\"“]?@\w+(?:[.@-]\w+)*:?\s*)+", regex.IGNORECASE)
-_MENTION = regex.compile(r"(?:\b(?:via|RT|MT|cc|by|from)\s+)?(?<!\w)@\w+(?:[.@-]\w+)*:?")
+_OPENING = regex.compile(rf"^\s*(?:(?:RT\s+)?[.\"“]?@{HANDLE}:?\s*)+", regex.IGNORECASE)
+_MENTION = regex.compile(rf"(?:\b(?:via|RT|MT|cc|by|from)\s+)?{MENTION}:?")
 _TAGGED_ON = regex.compile(r"(?<=[.!?])(?:\s*#\w+)+\s*$")
 _CUT_OFF = regex.compile(r"\S*\.\.\.\s*$")
 _PICTURE = regex.compile(r"[\p{So}\p{Sk}\p{Cf}\ufe0f--[°]]|#(?=\w)", regex.V1)

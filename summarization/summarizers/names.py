@@ -11,6 +11,7 @@ from itertools import filterfalse
 
 import regex
 
+from annotation.words import HANDLE, LINK
 from summarization.summarizers import terms
 from summarization.summarizers.candidates import Candidate
 
@@ -20,7 +21,7 @@ EVERYWHERE = 0.1
 EVERYWHERE_POSTS = 20
 
 _WORD = regex.compile(r"(?<![#\w])\p{L}[\p{L}\p{M}]+")
-_NOT_PROSE = regex.compile(r"https?://\S*|@\w+|&\w+;")
+_NOT_PROSE = regex.compile(rf"{LINK}|@{HANDLE}|&\w+;")
 _PLACED = regex.compile(
     r"\b(?:in|at|near|across|outside|around|en|em)\s+(?:the\s+)?"
     r"(?:(?:north|south|east|west)(?:ern)?\s+|central\s+)?#?(\p{L}+(?:\s+\p{Lu}\p{Ll}+)?)",

@@ -21,6 +21,7 @@ READINGS = {
     "Penaluz &amp; PEÑALUZ": ["XA0202"],
     "Pen\u0303aluz has no road": ["XA0202"],
     "@Tarvolan https://example.org/Tarvolan": [],
+    "@relief.Tarvolan.social @ana@Tarvolan.example help@city.Tarvolan.example": [],
     "Mr. Tarvolan has spoken": [],
     "Hope you are all safe": [],
     "We live in hope": [],
@@ -46,6 +47,7 @@ def test_names_in_other_scripts_are_found(project):
     coast.load(project, "name,pcode,alt_names\nGorkha,N1,गोरखा\nKumamoto,J1,熊本\nDerna,L1,درنة\n")
     assert coast.codes(coast.say(project, "गोरखा मा भूकम्प")) == ["N1"]
     assert coast.codes(coast.say(project, "熊本で橋が崩落した")) == ["J1"]
+    assert coast.codes(coast.say(project, "https://example.org/1熊本で停電")) == ["J1"]
     assert coast.codes(coast.say(project, "سيول في دَرنة")) == ["L1"]
 
 
