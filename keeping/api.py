@@ -12,7 +12,7 @@ from rest_framework.response import Response
 from annotation import tombstones
 from annotation.api import filters, projects
 from annotation.api.access import ProjectView
-from annotation.api.annotating import names_field
+from annotation.api.shapes import names_field
 from jobs.problem import Problem
 from keeping import dropping, erasing, selecting
 from learning import listing

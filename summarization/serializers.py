@@ -3,8 +3,8 @@
 from rest_framework import serializers
 
 from annotation.api import filters
-from annotation.api.annotating import names_field, spans_field
 from annotation.api.jobs import JobSerializer
+from annotation.api.shapes import names_field, spans_field
 from annotation.models import Post
 from annotation.places import lookup
 from summarization import briefings, documents, recipes

@@ -8,32 +8,25 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation import access, classes, leases, queue, saving, words
+from annotation import access, classes, leases, queue, saving
 from annotation.api.access import ProjectView
-from annotation.models import Annotation, Member, Post, Role
+from annotation.api.shapes import (
+    AnnotationSerializer,
+    PieceSerializer,
+    PostFieldsSerializer,
+    annotation_json,
+    hint_field,
+    names_field,
+    post_json,
+    priority_field,
+    spans_field,
+)
+from annotation.models import Member, Role
 
 MOST_HELD = 5
 # SQLite's waiting writers poll ever more rarely, so newcomers overtake them for seconds on end.
 # These locks, one for each project, keep a process's annotators in line instead.
 _turns: defaultdict[int, Lock] = defaultdict(Lock)
-
-
-def spans_field(**options: Any) -> serializers.ListField:
-    span = serializers.ListField(child=serializers.IntegerField(), min_length=2, max_length=2)
-    note = "[start, end] in code points, end-exclusive. Null or absent: none was asked for."
-    return serializers.ListField(child=span, allow_null=True, help_text=note, **options)
-
-
-def names_field(**options: Any) -> serializers.ListField:
-    return serializers.ListField(child=serializers.CharField(), **options)
-
-
-def priority_field(**options: Any) -> serializers.ChoiceField:
-    return serializers.ChoiceField(Annotation.Priority.choices, allow_blank=True, **options)
-
-
-def hint_field(**options: Any) -> serializers.CharField:
-    return serializers.CharField(allow_blank=True, **options)
 
 
 class AnswerSerializer(serializers.Serializer):
@@ -59,32 +52,13 @@ class FlagSerializer(serializers.Serializer):
     comment = serializers.CharField(default="", allow_blank=True, max_length=2000)
 
 
-# The serializers below only describe responses in the schema. The functions after them build
-# those responses, because "save and next" can't spare the time that nested serializers take.
-
-
-class PieceSerializer(serializers.Serializer):
-    text = serializers.CharField()
-    start = serializers.IntegerField()
-    end = serializers.IntegerField()
-    word = serializers.BooleanField(help_text="False for what lies between words.")
-    token_index = serializers.IntegerField(allow_null=True, help_text="Null: models skip it.")
-
-
+# As in `shapes`, these only describe what `_hand_json` builds.
 class SuggestionSerializer(serializers.Serializer):
     labels = names_field()
     rationales = spans_field()
     priority = priority_field()
     confidence = serializers.FloatField()
     by = serializers.CharField(help_text="The model that made it.")
-
-
-class PostFieldsSerializer(serializers.Serializer):
-    id = serializers.CharField()
-    text = serializers.CharField()
-    created_at = serializers.DateTimeField(allow_null=True)
-    author = serializers.CharField()
-    language = serializers.CharField()
 
 
 class CardSerializer(PostFieldsSerializer):
@@ -109,54 +83,12 @@ class HandSerializer(serializers.Serializer):
     )
 
 
-class AnnotationSerializer(serializers.Serializer):
-    post = serializers.CharField()
-    by = serializers.CharField()
-    labels = names_field()
-    rationales = spans_field()
-    priority = priority_field()
-    hint = hint_field()
-    origin = serializers.ChoiceField(Annotation.Origin.choices)
-    ruling = serializers.BooleanField()
-    current = serializers.BooleanField()
-    created_at = serializers.DateTimeField()
-
-
 class SavedSerializer(serializers.Serializer):
     annotation = AnnotationSerializer()
     next = HandSerializer(required=False)
 
 
-def fields_json(post: Post) -> dict[str, Any]:
-    return {
-        "id": post.external_id,
-        "text": post.text,
-        "created_at": post.created_at,
-        "author": post.author,
-        "language": post.spoken,
-    }
-
-
-def post_json(post: Post) -> dict[str, Any]:
-    return fields_json(post) | {"pieces": [piece._asdict() for piece in words.pieces(post.text)]}
-
-
-def annotation_json(annotation: Annotation, names: dict[int, str]) -> dict[str, Any]:
-    return {
-        "post": annotation.post.external_id,
-        "by": annotation.by,
-        "labels": [names[pk] for pk in annotation.classes],
-        "rationales": annotation.spans,
-        "priority": annotation.priority,
-        "hint": annotation.hint,
-        "origin": annotation.origin,
-        "ruling": annotation.ruling,
-        "current": annotation.current,
-        "created_at": annotation.created_at,
-    }
-
-
-def hand_json(member: Member, hand: leases.Hand, names: dict[int, str]) -> dict[str, Any]:
+def _hand_json(member: Member, hand: leases.Hand, names: dict[int, str]) -> dict[str, Any]:
     tally, budget = member.project.tally, queue.budget(member.project)
     return {
         "posts": [_card_json(card, names) for card in hand.cards],
@@ -195,7 +127,7 @@ class Next(ProjectView):
         count = self.body(TakeSerializer)["count"]
         with _turns[self.project.pk]:
             hand = leases.take(self.member, count)
-        return Response(hand_json(self.member, hand, classes.names(self.project)))
+        return Response(_hand_json(self.member, hand, classes.names(self.project)))
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, project: str) -> Response:
@@ -220,7 +152,7 @@ class Annotations(ProjectView):
             hand = leases.take(self.member, count) if count else None
         body = {"annotation": annotation_json(saved, names)}
         if hand:
-            body["next"] = hand_json(self.member, hand, names)
+            body["next"] = _hand_json(self.member, hand, names)
         return Response(body, status=201)
 
 

@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from annotation.api import annotating, hints, imports, jobs, projects, team
+from annotation.api import annotating, hints, imports, jobs, projects, reviewing, team
 
 urlpatterns = [
     path("classes/", projects.Classes.as_view(), name="classes"),
@@ -13,9 +13,9 @@ urlpatterns = [
     path("annotations/", annotating.Annotations.as_view(), name="annotations"),
     path("annotations/<path:post>/", annotating.OwnAnnotation.as_view(), name="annotation"),
     path("flags/", annotating.Flags.as_view(), name="flags"),
-    path("flags/<path:post>/", team.PostFlags.as_view(), name="post-flags"),
-    path("review/", team.Cases.as_view(), name="review"),
-    path("agreement/", team.Agreement.as_view(), name="agreement"),
+    path("flags/<path:post>/", reviewing.PostFlags.as_view(), name="post-flags"),
+    path("review/", reviewing.Cases.as_view(), name="review"),
+    path("agreement/", reviewing.Agreement.as_view(), name="agreement"),
     path("members/", team.Members.as_view(), name="members"),
     path("members/<int:id>/", team.OneMember.as_view(), name="member"),
     path("members/<int:id>/sign-in-link/", team.ResetLink.as_view(), name="reset-link"),

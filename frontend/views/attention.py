@@ -5,7 +5,7 @@ from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 
 from annotation import words
-from annotation.api.annotating import post_json
+from annotation.api.shapes import post_json
 from annotation.models import Member, Project, Role, Split
 from frontend import probing
 from frontend.pages import PageRequest, project_page

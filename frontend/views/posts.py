@@ -10,8 +10,8 @@ from rest_framework import serializers
 
 from annotation import access, classes, queue, reviewing, saving, search, team
 from annotation.api import filters
-from annotation.api.annotating import priority_field
 from annotation.api.errors import valid
+from annotation.api.shapes import priority_field
 from annotation.models import Annotation, Member, Role, Split
 from frontend.pages import PageRequest, back, project_page
 from frontend.views.review import case_context

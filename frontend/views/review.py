@@ -9,8 +9,8 @@ from django.views.decorators.http import require_POST
 from rest_framework import serializers
 
 from annotation import access, classes, reviewing, saving, words
-from annotation.api.annotating import hint_field, names_field, post_json, priority_field
 from annotation.api.errors import valid
+from annotation.api.shapes import hint_field, names_field, post_json, priority_field
 from annotation.models import Annotation, Member, Role
 from frontend.pages import PageRequest, back, project_page
 from jobs.problem import Problem

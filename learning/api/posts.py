@@ -8,7 +8,7 @@ from rest_framework.response import Response
 from annotation import access, classes, queue, reviewing, saving
 from annotation.api import filters
 from annotation.api.access import ProjectView
-from annotation.api.annotating import (
+from annotation.api.shapes import (
     AnnotationSerializer,
     PostFieldsSerializer,
     annotation_json,

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from annotation import classes, words
 from annotation.api.access import ProjectView
-from annotation.api.annotating import PieceSerializer, names_field, spans_field
+from annotation.api.shapes import PieceSerializer, names_field, spans_field
 from annotation.models import Role, Split
 from learning import evaluation, fluency, phrases, predictions, review, serving
 

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from annotation import classes, saving
 from annotation.api import filters
 from annotation.api.access import ProjectView
-from annotation.api.annotating import names_field
+from annotation.api.shapes import names_field
 from learning import listing
 from learning.api import posts as table
 from monitoring.search import exact, finding, service

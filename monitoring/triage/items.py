@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from annotation import classes, priorities, reposts
-from annotation.api.annotating import fields_json
+from annotation.api.shapes import fields_json
 from annotation.models import Mention, Post, Project
 from annotation.places import lookup
 from learning import listing, predictions

@@ -6,7 +6,7 @@ from typing import Any
 from rest_framework import serializers
 
 from annotation.api import filters
-from annotation.api.annotating import PostFieldsSerializer, names_field, priority_field, spans_field
+from annotation.api.shapes import PostFieldsSerializer, names_field, priority_field, spans_field
 from annotation.places import lookup
 from learning.api.readings import PredictionSerializer
 from monitoring import hosts
