@@ -34,6 +34,10 @@ class View(APIView):
     def query(self, serializer: type[serializers.Serializer]) -> dict[str, Any]:
         return _validated(serializer(data=self.request.query_params))
 
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        """`Accept` may name a download's own type, for which there is no renderer to be found."""
+        return super().perform_content_negotiation(request, force=True)
+
 
 class ProjectView(View):
     """A view under /api/projects/{project}/, open to members with the role for its method."""

@@ -47,7 +47,8 @@ def read(project):
 def test_a_model_file_predicts_the_same_in_a_new_project(learnable, manager, api, work, kind):
     exported(learnable, kind=kind, epochs=1)
     client = api(manager)
-    content = client.get("/api/projects/flood/models/1/file/").getvalue()
+    as_zip = {"Accept": "application/zip"}
+    content = client.get("/api/projects/flood/models/1/file/", headers=as_zip).getvalue()
     fresh = projects.create("Storm", manager.user)
     upload = {"file": SimpleUploadedFile("flood.tocsin-model", content)}
     client.post("/api/projects/storm/models/", upload, format="multipart")

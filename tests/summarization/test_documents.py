@@ -49,6 +49,15 @@ def test_handles_and_phone_numbers_are_masked_unless_asked_for(api, first, post,
     assert "ana, post b0" in downloaded(personal=True)
 
 
+@pytest.mark.parametrize("format", documents.FORMATS)
+def test_a_client_may_ask_for_the_type_that_the_schema_gives(api, first, post, brief, format):
+    post(PLEA)
+    address = reverse("api:document", args=["flood", brief().edition.pk])
+    wanted = documents.FORMATS[format].content_type
+    response = api(first).get(address, {"format": format}, headers={"Accept": wanted})
+    assert (response.status_code, response["Content-Type"]) == (200, wanted)
+
+
 def test_every_line_says_when_how_often_from_where_and_who_classed_it(post, brief):
     post("Roads &amp; bridges are\r\n\r\nwashed away https://example.org/a.", marked="washed away")
     page = as_html(brief())
