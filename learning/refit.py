@@ -169,12 +169,7 @@ def _budget(project: Project) -> Budget:
 def _fine_tuned(project: Project) -> Served | None:
     """The live model, unless it is a quick one, which would only be this learner's past self."""
     version = serving.live_version(project)
-    if version is None or version.kind == "quick":
-        return None
-    try:
-        return Served.of(version)
-    except Problem:  # all of its classes have been retired
-        return None
+    return serving.if_usable(version) if version and version.kind != "quick" else None
 
 
 def _freshness(served: Served) -> float:

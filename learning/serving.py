@@ -86,6 +86,14 @@ class Served:
         return replace(reading, scores=scores, classes=classes)
 
 
+def if_usable(version: ModelVersion) -> Served | None:
+    """None once all of its classes have been retired."""
+    try:
+        return Served.of(version)
+    except Problem:
+        return None
+
+
 def live_version(project: Project) -> ModelVersion | None:
     return project.versions.filter(live=True).first()
 

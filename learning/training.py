@@ -179,6 +179,8 @@ def _verdict(new: Served) -> tuple[bool, str]:
         return True, f"It replaced {live}, which stood in while there were few labels."
     if new.version.stopgap:
         return False, f"{live} went live while it trained."
+    if not (old := serving.if_usable(live)):
+        return True, f"It replaced {live}, which knows none of the classes in use."
     valid = evaluation.held_out(new, Split.VALID)
     if len(valid) < FEWEST_TO_COMPARE:
         return True, (
@@ -186,7 +188,7 @@ def _verdict(new: Served) -> tuple[bool, str]:
             "few to compare the two."
         )
     texts = [example.tokens for example in valid]
-    ours, theirs = (metrics.macro_f1(valid, each.read(texts)) for each in (new, Served.of(live)))
+    ours, theirs = (metrics.macro_f1(valid, each.read(texts)) for each in (new, old))
     figures = f"on {len(valid)} validation posts (Macro-F1 {ours:.3f} against {theirs:.3f})"
     if ours >= theirs:
         return True, f"It is no worse than {live} {figures}."

@@ -122,6 +122,17 @@ def test_an_automatic_version_goes_live_only_if_it_is_no_worse(labelled, manager
     assert "worse than Quick v2 on 21 validation posts" in worse.note
 
 
+def test_an_automatic_version_replaces_one_whose_classes_are_all_retired(labelled):
+    train(labelled)
+    for each in labelled.active_classes():
+        classes.change(each, retired=True)
+    records = story.records(30, first=30) + story.records(21, split="valid", first=60)
+    for record in records:
+        record.answers[0].labels = [f"new {name}" for name in record.answers[0].labels]
+    ingest.store(labelled, records)
+    assert train(labelled, automatic=True).live
+
+
 def test_a_manager_rolls_back_and_deletes_but_never_the_live_version(labelled, manager, api):
     train(labelled), train(labelled)
     client, url = api(manager), "/api/projects/flood/models"
