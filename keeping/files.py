@@ -48,7 +48,9 @@ def named(tables: Tables, project_id: int | None = None) -> set[Named]:
     for pk, due_at, cursor in replays:
         found.add(Named(f"replays/{pk}/", (bool(due_at), bool(cursor), cursor.get("script"))))
     waiting = rows("jobs_job", "params", state__in=Job.ACTIVE, params__has_key="upload")
-    return found | {Named(str(params["upload"])) for [params] in waiting}
+    found |= {Named(str(params["upload"])) for [params] in waiting}
+    loading = rows("jobs_job", "params", state__in=Job.ACTIVE, kind="gazetteer")
+    return found | {Named(str(name)) for [params] in loading for name, _ in params["files"]}
 
 
 def is_plain(path: str) -> bool:

@@ -39,8 +39,7 @@ def request(project: Project, areas: str = "", uploads: Sequence[File] = ()) -> 
     if (job := jobs.latest("gazetteer", project.pk)) and job.active:
         raise Problem("Another gazetteer is being loaded. Wait for it, or cancel it.")
     _discard(job)
-    stored = [(f"gazetteers/{uuid.uuid4().hex}", each.name) for each in uploads]
-    storage.delete_abandoned("gazetteers", in_use=())
+    stored = [(f"uploads/{uuid.uuid4().hex}", each.name) for each in uploads]
     for (key, _), each in zip(stored, uploads, strict=True):
         storage.save(key, each)
     return jobs.request("gazetteer", project.pk, areas=areas, files=stored)

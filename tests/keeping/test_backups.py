@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from django.apps import apps
+from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.core.management import call_command
 from django.db import connection, transaction
@@ -15,6 +16,7 @@ from django.test import Client
 
 from annotation import accounts, ingest, projects, search
 from annotation.models import Post, Project
+from annotation.places import gazetteers
 from jobs import runner, storage
 from jobs.models import Job
 from jobs.problem import Problem
@@ -22,7 +24,7 @@ from keeping import dropping, erasing, schema, upgrading
 from keeping.backups import archive, databases, making, restoring, rows
 from keeping.selecting import Selection
 from monitoring.models.triage import Delivery
-from tests import services, story
+from tests import coast, services, story
 from tests.jobs.test_storage import bucket, stand_in  # noqa: F401
 from tests.keeping.furnishing import AUTHOR, MARKER, add_version
 
@@ -89,6 +91,21 @@ def test_everything_comes_back_by_way_of_postgresql(home, unmigrated, at, tmp_pa
         restoring.restore(tmp_path / "from-postgresql.zip")
         assert everything() == before
         assert Post.objects.filter(created_at=story.START).count() == 2
+
+
+def test_a_gazetteer_that_waits_is_restored_and_goes_with_its_project(
+    home, unmigrated, at, tmp_path
+):
+    upload = ContentFile(coast.TABLE.encode(), "coast.csv")
+    job = gazetteers.request(projects.named("flood"), uploads=[upload])
+    making.make(tmp_path / "a.zip")
+    dropping.request(projects.named("flood"))
+    [(stored, _)] = job.params["files"]
+    assert not default_storage.exists(stored)
+    with at("laptop"):
+        restoring.restore(tmp_path / "a.zip")
+        runner.run(job.pk)
+        assert projects.named("flood").places.filter(name="Tarvolan").exists()
 
 
 def test_work_goes_on_after_a_restore_and_what_was_replaced_is_kept(
