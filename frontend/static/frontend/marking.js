@@ -24,7 +24,7 @@ const REACH = 24; // how many pixels from a word a press may land
 
 export class Marking {
   /** One element for each piece, in order. @type {HTMLElement[]} */
-  elements = [];
+  #elements = [];
   /** @type {Piece[]} */
   #pieces = [];
   /** @type {{piece: Piece, element: HTMLElement}[]} */
@@ -49,7 +49,7 @@ export class Marking {
     element.classList.add("marking");
     // The role makes a screen reader pass the arrow keys on.
     Object.assign(element, { dir: "auto", tabIndex: 0, role: "application" });
-    Object.assign(this.#voice, { className: "marking-voice", role: "status" });
+    Object.assign(this.#voice, { className: "visually-hidden", role: "status" });
     element.after(this.#voice);
     element.addEventListener("pointerdown", (event) => this.#drag(event));
     element.addEventListener("keydown", (event) => this.press(event));
@@ -58,11 +58,11 @@ export class Marking {
   /** @param {Piece[]} pieces @param {Span[] | null} spans */
   show(pieces, spans = null) {
     this.#pieces = pieces;
-    this.elements = pieces.map(draw);
+    this.#elements = pieces.map(draw);
     this.#words = pieces
-      .map((piece, index) => ({ piece, element: this.elements[index] }))
+      .map((piece, index) => ({ piece, element: this.#elements[index] }))
       .filter(({ piece }) => piece.word);
-    this.#element.replaceChildren(...this.elements);
+    this.#element.replaceChildren(...this.#elements);
     this.#cursor = -1;
     this.spans = spans ?? [];
   }
@@ -205,7 +205,7 @@ export class Marking {
   /** @param {string} name @param {Span[]} spans */
   #paint(name, spans) {
     this.#pieces.forEach((piece, index) => {
-      this.elements[index].classList.toggle(name, spans.some((span) => touches(span, piece)));
+      this.#elements[index].classList.toggle(name, spans.some((span) => touches(span, piece)));
     });
   }
 
