@@ -30,6 +30,7 @@ from frontend.views import (
     team,
     tracking,
     triage,
+    webhook,
 )
 
 # Under /projects/{project}/. A page's own routes share its first segment, which is how the
@@ -87,7 +88,10 @@ in_project: list[URLPattern | URLResolver] = [
     path("communities/", include(communities.routes)),
     path("sources/", include(sources.routes)),
     path("tracking/", include(tracking.routes)),
-    path("triage/", include(triage.routes)),
+    path("triage/", triage.listing, name="triage"),
+    path("triage/act/", triage.act, name="triage-act"),
+    path("triage/webhook/", webhook.overview, name="webhook"),
+    path("triage/webhook/act/", webhook.act, name="webhook-act"),
     path("team/", team.overview, name="team"),
     path("team/invite/", team.invite, name="team-invite"),
     path("team/invitations/<int:id>/withdraw/", team.withdraw, name="team-withdraw"),

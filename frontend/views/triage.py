@@ -1,15 +1,11 @@
-"""The triage feed, and the page of its webhook."""
+"""The triage feed, and what people do with its cards."""
 
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from django import forms
-from django.conf import settings
-from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
-from django.urls import path
+from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
@@ -17,14 +13,11 @@ from django.views.decorators.http import require_POST
 from annotation import access, classes
 from annotation.api.errors import valid
 from annotation.models import Annotation, Member, Role
-from frontend.pages import PageRequest, back, problems_on, project_page
+from frontend.pages import PageRequest, back, project_page
 from frontend.templatetags.shell import duration
-from jobs import service as jobs
 from jobs.problem import Problem
 from learning import serving
-from monitoring import hosts
-from monitoring.models.triage import Delivery
-from monitoring.triage import api, feed, handling, troubles, webhooks
+from monitoring.triage import api, feed, handling, troubles
 from monitoring.triage.items import Item
 from monitoring.triage.serializers import FeedQuerySerializer, TriageActionSerializer, asked
 
@@ -42,20 +35,6 @@ class Card:
     ticked: tuple[int, ...]  # the classes and the priority that closing it would teach
     priority: str
     fault: str = ""
-
-
-class WebhookForm(forms.Form):
-    url = forms.CharField(
-        label="Address",
-        max_length=hosts.LONGEST_ADDRESS,
-        widget=forms.URLInput({"placeholder": "https://dispatch.example.org/tocsin"}),
-    )
-    enabled = forms.BooleanField(
-        label="Announce alerts",
-        required=False,
-        initial=True,
-        help_text="What comes while this is off is not announced afterwards.",
-    )
 
 
 @project_page()
@@ -117,63 +96,6 @@ def act(request: PageRequest, member: Member) -> HttpResponse:
     return render(request, "frontend/triage_card.html", context)
 
 
-@project_page(reads=Role.MANAGER)
-@never_cache
-def webhook(request: PageRequest, member: Member) -> HttpResponse:
-    project = member.project
-    found = webhooks.find(project)
-    initial = forms.model_to_dict(found) if found else None
-    form = WebhookForm(request.POST or None, initial=initial)
-    if form.is_valid():
-        with problems_on(form):
-            webhooks.configure(project, **form.cleaned_data)
-            request.session[_new_secret(member)] = found is None
-            messages.success(request, "The webhook is saved.")
-            return redirect("webhook", project.slug)
-    log = list(webhooks.log(project))
-    context = {
-        "form": form,
-        "webhook": found,
-        "new_secret": not request.htmx and request.session.pop(_new_secret(member), False),
-        "states": feed.STATES,
-        "log": log,
-        "unsent": any(each.type != Delivery.Type.TEST and _unsent(each) for each in log),
-        "allowed": settings.OUTBOUND_HOSTS,
-        "no_worker": settings.JOBS["alert"][0] in jobs.unserved_queues(),
-    }
-    return render(request, "frontend/triage_webhook.html", context)
-
-
-@require_POST
-@project_page()
-def webhook_act(request: PageRequest, member: Member) -> HttpResponse:
-    project = member.project
-    match request.POST.get("action"):
-        case "test":
-            webhooks.test(project)
-            messages.success(request, "A test is on its way. The log will say how it went.")
-        case "retry":
-            webhooks.retry(project)
-            messages.success(request, "They are on their way again.")
-        case "secret":
-            webhooks.renew_secret(project)
-            request.session[_new_secret(member)] = True
-            messages.success(request, "There is a new secret. Give it to the receiver.")
-        case "remove":
-            webhooks.remove(project)
-            messages.success(request, "The webhook is removed.")
-    return redirect("webhook", project.slug)
-
-
-def _new_secret(member: Member) -> str:
-    """In the session: the next page shows the secret, and no later one."""
-    return f"new_webhook_secret_{member.project_id}"
-
-
-def _unsent(delivery: Delivery) -> bool:
-    return delivery.attempts > 0 and delivery.state != Delivery.State.DELIVERED
-
-
 def _shared(member: Member) -> dict[str, Any]:
     by_id = member.project.classes.in_bulk()
     active = [each for each in by_id.values() if not each.retired]
@@ -205,11 +127,3 @@ def _age(posted_at: datetime | None, event_now: datetime) -> str:
     if seconds >= 48 * 3600:
         return f"{seconds // (24 * 3600):,.0f} days old"
     return "new" if seconds < 60 else f"{duration(seconds)} old"
-
-
-routes = [
-    path("", listing, name="triage"),
-    path("act/", act, name="triage-act"),
-    path("webhook/", webhook, name="webhook"),
-    path("webhook/act/", webhook_act, name="webhook-act"),
-]
