@@ -6,10 +6,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from annotation import ingest, queue
-from annotation.models import Role
 from annotation.records import Record
 from tests import story
-from tests.conftest import join
 
 API = "/api/projects/flood/"
 
@@ -90,7 +88,6 @@ def test_any_id_can_be_answered_and_withdrawn(project, first, api, id):
 
 
 @pytest.mark.parametrize("route", ["next/", "annotations/", "flags/"])
-def test_viewers_and_outsiders_cannot_annotate(project, outsider, api, route):
-    viewer = join(project, "viewer", Role.VIEWER)
+def test_viewers_and_outsiders_cannot_annotate(viewer, outsider, api, route):
     assert api(viewer).post(API + route).status_code == 403
     assert api(outsider).post(API + route).status_code == 404

@@ -71,5 +71,6 @@ def test_the_reference_has_the_command_and_gives_it_no_option_that_it_lacks(name
 
 
 def test_the_reference_has_every_setting():
-    read = set(re.findall(r"TOCSIN_[A-Z_]+[A-Z]", (ROOT / "tocsin/settings.py").read_text()))
+    source = "".join(file.read_text() for file in ROOT.glob("tocsin/*.py"))
+    read = set(re.findall(r"TOCSIN_[A-Z_]+[A-Z]", source))
     assert read - set(re.findall(r"`(TOCSIN_\w+)`", REFERENCE)) == set()

@@ -43,26 +43,25 @@ def zipped(files):
     return content.getvalue()
 
 
-@pytest.mark.parametrize(
-    ("name", "content"),
-    {
-        "clean": ("a.csv", CLEAN.encode()),
-        "Excel's CSV UTF-8": ("a.csv", CLEAN.encode("utf-8-sig")),
-        "Excel's Unicode text": ("a.txt", separated("\t").encode("utf-16")),
-        "Windows CSV": ("a.CSV", CLEAN.encode("cp1252")),
-        "semicolons": ("a.csv", separated(";").encode()),
-        "spaces after commas": ("a.csv", separated(", ").encode()),
-        "a title row": ("a.csv", f"Posts, day 2\r\n\r\n{CLEAN}".encode()),
-        "Excel's separator line": ("a.csv", f"sep=;\r\n{separated(';')}".encode()),
-        "blank rows": ("a.csv", CLEAN.replace("\n2", "\n\r\n,,\r\n2").encode() + b"  \r\n"),
-        "two files joined": ("a.csv", CLEAN.replace("\n2", "\nid,text,label\r\n2").encode()),
-        "no extension": ("posts", CLEAN.encode()),
-        "gzipped": ("a.csv.gz", gzip.compress(CLEAN.encode())),
-        "zipped on a Mac": ("a.zip", zipped({"d/a.csv": CLEAN, "__MACOSX/d/._a.csv": b"\0"})),
-        "Excel": ("a.xlsx", workbook(one=[["Day 2"], [], [*POSTS[0]], *map(dict.values, POSTS)])),
-    }.values(),
-    ids=lambda value: value if isinstance(value, str) else "",
-)
+SAVED = {
+    "clean": ("a.csv", CLEAN.encode()),
+    "Excel's CSV UTF-8": ("a.csv", CLEAN.encode("utf-8-sig")),
+    "Excel's Unicode text": ("a.txt", separated("\t").encode("utf-16")),
+    "Windows CSV": ("a.CSV", CLEAN.encode("cp1252")),
+    "semicolons": ("a.csv", separated(";").encode()),
+    "spaces after commas": ("a.csv", separated(", ").encode()),
+    "a title row": ("a.csv", f"Posts, day 2\r\n\r\n{CLEAN}".encode()),
+    "Excel's separator line": ("a.csv", f"sep=;\r\n{separated(';')}".encode()),
+    "blank rows": ("a.csv", CLEAN.replace("\n2", "\n\r\n,,\r\n2").encode() + b"  \r\n"),
+    "two files joined": ("a.csv", CLEAN.replace("\n2", "\nid,text,label\r\n2").encode()),
+    "no extension": ("posts", CLEAN.encode()),
+    "gzipped": ("a.csv.gz", gzip.compress(CLEAN.encode())),
+    "zipped on a Mac": ("a.zip", zipped({"d/a.csv": CLEAN, "__MACOSX/d/._a.csv": b"\0"})),
+    "Excel": ("a.xlsx", workbook(one=[["Day 2"], [], [*POSTS[0]], *map(dict.values, POSTS)])),
+}
+
+
+@pytest.mark.parametrize(("name", "content"), SAVED.values(), ids=SAVED)
 def test_every_way_of_saving_gives_the_same_posts(read, file, name, content):
     assert read(file(name, content)) == POSTS
 
