@@ -10,6 +10,8 @@ import pytest
 from click.testing import CliRunner
 
 from annotation import projects
+from learning import choices, fluency
+from monitoring.triage import candidates, items
 from tests import story
 from tests.installation import Installation
 from tocsin import cli, demo, supervisor
@@ -116,3 +118,13 @@ def test_the_demo_is_installed_once_and_says_what_it_is(manager):
     project = projects.named("demo")
     assert (project.tally.posts, project.classes.count()) == (600, 10)
     assert "model-written and model-labelled" in project.guidelines
+
+
+def test_the_demo_has_few_alerts_and_no_warning_about_its_languages(manager):
+    demo.install(manager.user)
+    project = projects.named("demo")
+    assert project.priorities
+    assert not project.labels.filter(priority="").exists()
+    texts = candidates.weighed(items.scale_of(project), project.labels.values_list("pk", flat=True))
+    assert 10 < sum(each.urgency >= project.alert_level for each in texts) < 30
+    assert not fluency.warning(choices.encoder(project), project.tally.languages)

@@ -19,7 +19,10 @@ Cyclone Ilvara is fictional. Its posts are model-written and model-labelled, so 
 this project say nothing about real events.
 
 Give each post the one class that a responder would file it under. Where a rationale is asked \
-for, mark the few words that would convince a colleague: what happened, to whom, and how many."""
+for, mark the few words that would convince a colleague: what happened, to whom, and how many.
+
+A post is critical if a life depends on an answer within hours, and high if someone needs help \
+today. Damage, casualties and warnings are mostly medium, and the rest is low."""
 
 
 @transaction.atomic
