@@ -18,9 +18,11 @@ FEWEST_WORDS = 4
 # T5 fills its least length with the debris of headlines, as in "fire chief - ( )."
 _STRAY_ENDING = regex.compile(r"(?:[\s:;,|–—-]|\(\s*\))+(?=[.!?]*$)")
 
+Progress = Callable[[float], None]  # is told the share that is done
+
 
 class Writer(Protocol):
-    def write(self, text: str) -> str: ...
+    def write(self, text: str, progress: Progress) -> str: ...
 
     def embed(self, texts: Sequence[str]) -> Floats: ...
 
@@ -40,7 +42,7 @@ def compose(
     posts: Sequence[str],
     writer: Writer,
     clustered: bool,
-    progress: Callable[[float], None] = lambda share: None,
+    progress: Progress = lambda share: None,
 ) -> Composition:
     """`posts` are as `prose.of_post` gives them."""
     made, read = Composition(), [checking.Text(each) for each in posts]
@@ -48,9 +50,13 @@ def compose(
     groups = clusters(posts, writer) if clustered else [list(range(len(posts)))]
     batches = [batch for group in groups for batch in _batches(group, posts)]
     for done, batch in enumerate(batches):
-        progress(done / len(batches))
+
+        def within(share: float, done: int = done) -> None:
+            progress((done + share) / len(batches))
+
+        within(0)
         paragraph = []
-        for text in prose.sentences(writer.write(" ".join(posts[at] for at in batch))):
+        for text in prose.sentences(writer.write(" ".join(posts[at] for at in batch), within)):
             verdict, said = checking.check(text, [read[at] for at in batch]), checking.Text(text)
             if verdict.reason or len(text.split()) < FEWEST_WORDS:
                 made.dropped[verdict.reason or "fragment"] += 1

@@ -11,6 +11,7 @@ from learning.encoders import hub
 from learning.encoders.pretrained import first_line
 from learning.interface import Floats
 from summarization.drafts import prose
+from summarization.drafts.composing import Progress
 
 WINDOW = 512  # pieces
 LONGEST = 160
@@ -45,10 +46,15 @@ class T5:
             ) from error
 
     @torch.inference_mode()
-    def write(self, text: str) -> str:
+    def write(self, text: str, progress: Progress) -> str:
         read = self._pieces(f"summarize: {text}")
         size = read["input_ids"].shape[1]
         longest = min(LONGEST, size + 10)
+
+        def at_each_piece(so_far: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
+            progress((so_far.shape[1] - 1) / longest)  # it may well end sooner
+            return scores
+
         [written] = self.model.generate(
             **read,
             min_new_tokens=min(int(LEAST_SHARE * size), longest - 10),
@@ -56,6 +62,7 @@ class T5:
             num_beams=BEAMS,
             do_sample=False,
             no_repeat_ngram_size=NO_REPEATS_OF,
+            logits_processor=transformers.LogitsProcessorList([at_each_piece]),
         )
         # A letter that T5 lacks stays in sight, so that a name without it fails the checks.
         pieces = [each for each in written.tolist() if each != self.tokenizer.pad_token_id]

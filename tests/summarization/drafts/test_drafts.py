@@ -27,7 +27,8 @@ class StandIn:
     def __init__(self):
         self.read = []
 
-    def write(self, text):
+    def write(self, text, progress):
+        progress(0.5)
         self.read.append(text)
         return f"twelve people were injured . 40 people are injured in Orlo . {WATER} ."
 
@@ -70,6 +71,13 @@ def test_a_job_writes_the_draft_and_each_sentence_cites_its_posts(
     assert sentences(edition) == {"Twelve people were injured.": ["b0"], f"{WATER}.": ["b1"]}
     assert (draft["machine_written"], draft["dropped"]) == (True, {"number": 1})
     assert [each["id"] for each in draft["posts"]] == ["b0", "b1"]
+
+
+def test_progress_moves_within_a_paragraph_and_never_back(edition, writer):
+    shares = []
+    service.write(edition, "plain", lambda stage, share: shares.append(share))
+    assert shares == sorted(shares)
+    assert shares[-1] == 1 - 0.5 / len(writer.read)
 
 
 def test_an_annotator_may_read_a_draft_but_not_ask_for_one(edition, first, api):

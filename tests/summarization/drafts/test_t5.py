@@ -42,12 +42,14 @@ def folder(tmp_path_factory):
 def test_it_writes_whole_sentences_and_leaves_out_one_that_was_cut_short(folder, monkeypatch):
     from summarization.drafts import t5
 
-    writer = t5.T5(str(folder))
-    assert writer.write("the bridge is down") == "the bridge is down. two homes are lost."
+    writer, shares = t5.T5(str(folder)), []
+    assert writer.write("the bridge is down", shares.append) == TAUGHT.replace(" .", ".")
     assert writer.embed(["the bridge", "two homes are lost"]).shape == (2, 32)
 
     monkeypatch.setattr(t5, "LONGEST", 8)
-    assert writer.write("the bridge is down") == "the bridge is down."
+    shares.clear()
+    assert writer.write("the bridge is down", shares.append) == "the bridge is down."
+    assert shares == [piece / 8 for piece in range(8)]
 
 
 def test_weights_that_are_not_safetensors_are_refused(folder, tmp_path):
