@@ -17,7 +17,7 @@ from annotation.reading import limits
 from annotation.records import Fields
 from jobs.problem import Problem
 
-WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods"}
+WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 _READ_IN_ARCHIVES = {".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", *WORKBOOKS}
 _ZIP, _GZIP, OLD_EXCEL = b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0"
 # What unpacking raises on a damaged archive.

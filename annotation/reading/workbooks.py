@@ -51,6 +51,8 @@ def _cells(content: io.BytesIO) -> int:
         return _xls_cells(content.getvalue())
     with zipfile.ZipFile(content) as archive:
         names = archive.namelist()
+        if any(name.lower().endswith("workbook.bin") for name in names):  # it can't be measured
+            raise Problem("Binary workbooks (.xlsb) are not read. Save it as .xlsx, or as CSV.")
         cells = sum(_xlsx_cells(archive.read(name)) for name in names if "worksheets/" in name)
         return cells + (
             _OdsSpan(archive.read("content.xml")).cells if "content.xml" in names else 0

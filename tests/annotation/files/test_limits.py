@@ -55,6 +55,10 @@ def ods(last_cell=""):
     )
 
 
+def xlsb():
+    return zipped({"[Content_Types].xml": "<Types/>", "xl/workbook.bin": b"\x83\x01\x00"})
+
+
 def with_a_hole(content):
     return content[:600] + content[700:]
 
@@ -71,6 +75,9 @@ CASES = {
     "corner.xlsx": (far_corner, "may unpack to 200 MB and span"),
     "corner.xls": (lambda: xls((65_535, 255, "stray")), "may unpack to 200 MB and span"),
     "corner.ods": (lambda: ods(ODS_CELL.format("stray")), "may unpack to 200 MB and span"),
+    "binary.xlsb": (xlsb, "Save it as .xlsx"),
+    "renamed.xlsx": (xlsb, "Save it as .xlsx"),
+    "binary.xlsb.gz": (lambda: gzip.compress(xlsb()), "Save it as .xlsx"),
     "unclosed.ods": (lambda: ods("<table:table-cell>"), "can't be read as a workbook"),
     "cut.xls": (lambda: xls()[:1500], "can't be read as a workbook"),
     "cut.csv.gz": (lambda: gzip.compress(b"text\n" + b"post\n" * 99)[:-9], "damaged or cut short"),
