@@ -19,6 +19,7 @@ from django_htmx.middleware import HtmxDetails
 
 from annotation import access
 from annotation.models import Member, Role
+from annotation.reading import limits
 from jobs.problem import Problem
 
 View = Callable[..., HttpResponseBase]
@@ -86,7 +87,10 @@ def back(request: HttpRequest) -> HttpResponse:
 
 def context(request: HttpRequest) -> dict[str, Any]:
     """The context processor. A project page's templates also get `member` and `project`."""
-    shown = {"oidc_name": settings.OIDC_ISSUER and settings.OIDC_NAME}
+    shown = {
+        "oidc_name": settings.OIDC_ISSUER and settings.OIDC_NAME,
+        "upload_bytes": limits.UPLOAD_BYTES,
+    }
     member = getattr(request, "member", None)
     return shown | {"member": member, "project": member.project} if member else shown
 

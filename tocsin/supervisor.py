@@ -11,11 +11,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import partial
-from importlib import import_module
 from multiprocessing import get_context, parent_process
 from multiprocessing.process import BaseProcess
 
-from django.conf import settings
 from django.db import DatabaseError, connection
 
 from tocsin.cli import set_up
@@ -24,7 +22,6 @@ log = logging.getLogger(__name__)
 
 # People wait on the web server, then on the queue's next refit, and least on a training.
 NICENESS = {"bulk": 12, "train": 12}
-WEB_THREADS = 8
 SHORTEST_PAUSE, LONGEST_PAUSE = 0.5, 30  # seconds
 KILLED = -9  # the exit code after SIGKILL, which is no fault of the child's
 Children = dict[str, Callable[[], None]]
@@ -113,21 +110,9 @@ def _run(main: Callable[[], None]) -> None:
 
 
 def _serve(listener: socket.socket) -> None:
-    import waitress
+    from tocsin import web_server
 
-    from annotation.reading.limits import REQUEST_BYTES
-    from tocsin.wsgi import application
-
-    import_module("tocsin.urls")  # and with it every view, which the first visitor would wait for
-    waitress.serve(
-        application,
-        sockets=[listener],
-        threads=WEB_THREADS,
-        connection_limit=500,
-        max_request_body_size=REQUEST_BYTES,
-        ident="Tocsin",
-        **settings.WAITRESS_OPTIONS,
-    )
+    web_server.serve(listener)
 
 
 def _work(queue: str) -> None:

@@ -1,10 +1,10 @@
 """How large a file may be. Each limit is far above real use, and keeps memory and time bounded."""
 
-MB = 1 << 20
+MB, GB = 1 << 20, 1 << 30
 
-FILE_BYTES = 1024 * MB
-REQUEST_BYTES = FILE_BYTES + MB  # with the form around the file
-UNPACKED_BYTES = 4096 * MB
+FILE_BYTES = 4 * GB  # packed or unpacked
+UPLOAD_BYTES = GB
+REQUEST_BYTES = UPLOAD_BYTES + MB  # with the form around the file
 UNPACKED_RATIO = 200  # text packs about tenfold; a bomb, a thousandfold
 WORKBOOK_BYTES = 200 * MB  # unpacked: a sheet is held in memory
 WORKBOOK_CELLS = 8_000_000

@@ -126,7 +126,7 @@ def unpack(
     """
     size = path.stat().st_size
     check_size(size)
-    most = min(max(size * limits.UNPACKED_RATIO, 64 * limits.MB), limits.UNPACKED_BYTES)
+    most = min(max(size * limits.UNPACKED_RATIO, 64 * limits.MB), limits.FILE_BYTES)
     whole = Source(name, lambda: path.open("rb"), size, most, encoding)
     with path.open("rb") as file:
         magic = file.read(4)
@@ -168,7 +168,7 @@ def unpack(
 
 def check_size(size: int) -> None:
     if size > limits.FILE_BYTES:
-        raise Problem(f"A file may have {limits.FILE_BYTES // limits.MB:,} MB. Zip it or split it.")
+        raise Problem(f"A file may have {limits.FILE_BYTES // limits.GB} GB. Split it.")
 
 
 def _is_read(name: PurePosixPath, also: Collection[str]) -> bool:

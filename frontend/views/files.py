@@ -12,7 +12,7 @@ from annotation import imports, previews, search, team
 from annotation.api.errors import valid
 from annotation.formats import FORMATS, READABLE, WRITABLE
 from annotation.models import Member, Role, Split
-from annotation.reading import columns, limits
+from annotation.reading import columns
 from annotation.reading.options import DAY_FIRST, MONTH_FIRST, Options
 from frontend.forms import time_zones
 from frontend.pages import PageRequest, project_page
@@ -86,7 +86,6 @@ def overview(request: PageRequest, member: Member) -> HttpResponse:
         return HttpResponseClientRedirect(url) if request.htmx else redirect(url)
     context = {
         "imports": project.imports.select_related("job")[:IMPORTS_SHOWN],
-        "most_bytes": limits.FILE_BYTES,
         "formats": [(name, FORMATS[name]) for name in WRITABLE],
         "has_model": serving.live_version(project) is not None,
         "class_options": [(each.name, each.title) for each in project.active_classes()],

@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
+from annotation.reading import limits
 from jobs import runner
 from jobs.models import Job
 
@@ -60,3 +62,26 @@ def test_upload_correct_the_columns_import_export_and_undo(
     finish_the_job()
     expect(page.get_by_text("were taken out")).to_be_visible()
     assert not project.posts.exists()
+
+
+@pytest.mark.parametrize(
+    ("where", "advice"),
+    [
+        ("files/", "tocsin import flood FILE"),
+        ("model/versions/", "tocsin model import flood FILE"),
+        ("sources/?kind=replay", "tocsin source add flood replay FILE"),
+        ("places/gazetteer/", "Choose a smaller file"),
+    ],
+)
+def test_a_file_that_is_too_large_is_refused_before_it_is_sent(
+    visit, manager, tmp_path, where, advice
+):
+    with (path := tmp_path / "large.csv").open("wb") as file:
+        file.truncate(limits.UPLOAD_BYTES + 1)
+    page, methods = visit(manager, f"/projects/flood/{where}"), []
+    page.on("request", lambda request: methods.append(request.method))
+    page.locator("input[type=file]").set_input_files(path)
+    expect(page.locator("#messages")).to_contain_text("an upload may have 1 GB")
+    expect(page.locator("#messages")).to_contain_text(advice)
+    expect(page.locator("input[type=file]")).to_have_value("")
+    assert "POST" not in methods

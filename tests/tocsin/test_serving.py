@@ -1,5 +1,6 @@
 """`tocsin serve`, with its real web server and Celery workers."""
 
+import http.client
 import socket
 import urllib.request
 from contextlib import suppress
@@ -69,18 +70,21 @@ def alive(process):
 
 
 def test_the_web_server_lets_in_the_largest_file_and_little_more(tmp_path):
-    def status(length, seconds):
+    def answer(length, seconds):
         head = f"POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: {length}\r\n\r\n"
         port = int(server.url.rpartition(":")[2])
         with socket.create_connection(("127.0.0.1", port), timeout=seconds) as connection:
             connection.sendall(head.encode())
             with suppress(TimeoutError):  # it is waiting for the file
-                return connection.recv(100).split()[1]
+                response = http.client.HTTPResponse(connection)
+                response.begin()
+                return response.status, orjson.loads(response.read())["detail"]
         return None
 
     with Installation(tmp_path).serving() as server:
-        assert status(2 * limits.FILE_BYTES, 120) == b"413"
-        assert status(limits.FILE_BYTES + 10_000, 3) is None
+        status, detail = answer(2 * limits.UPLOAD_BYTES, 120)
+        assert (status, "1 GB" in detail, "tocsin import" in detail) == (413, True, True)
+        assert answer(limits.UPLOAD_BYTES + 10_000, 3) is None
 
 
 def test_a_port_in_use_is_named(tmp_path):

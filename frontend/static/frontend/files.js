@@ -1,7 +1,5 @@
 /** The files page: an upload's progress, and the export options that a format has no place for. */
 
-import { tell } from "./shell.js";
-
 const drop = document.querySelector(".drop");
 const input = drop?.querySelector("input[type=file]");
 const bar = drop?.querySelector("progress");
@@ -10,12 +8,8 @@ if (drop && bar && input instanceof HTMLInputElement) {
   for (const name of ["dragenter", "dragleave", "drop"]) {
     drop.addEventListener(name, () => drop.classList.toggle("over", name === "dragenter"));
   }
-  drop.addEventListener("htmx:beforeRequest", (event) => {
-    const tooLarge = (input.files?.[0]?.size ?? 0) > Number(input.dataset.mostBytes);
-    bar.hidden = tooLarge;
-    if (!tooLarge) return;
-    event.preventDefault();
-    tell("This file is too large. Zip it, or split it.");
+  drop.addEventListener("htmx:beforeRequest", () => {
+    bar.hidden = false;
   });
   drop.addEventListener("htmx:xhr:progress", (event) => {
     const { loaded, total } = /** @type {CustomEvent} */ (event).detail;

@@ -1,4 +1,4 @@
-/** What every page does: the phone's menu, messages, confirmations, copying, and htmx's failures. */
+/** What every page does: the phone's menu, messages, confirmations, copying, uploads, and htmx's failures. */
 
 /** The header that Django wants with every request that writes. */
 export const csrfHeader = () => ({ "X-CSRFToken": document.body.dataset.csrf ?? "" });
@@ -49,6 +49,20 @@ document.addEventListener("change", ({ target }) => {
   if (form instanceof HTMLFormElement) form.requestSubmit();
 });
 
+/** @param {Event} event Caught on its way down, before a form can send what was chosen. */
+function refuseTooLarge(event) {
+  const input = event.target;
+  if (!(input instanceof HTMLInputElement && input.files)) return;
+  const most = Number(document.body.dataset.uploadBytes);
+  if ([...input.files].reduce((sum, { size }) => sum + size, 0) <= most) return;
+  event.stopPropagation();
+  input.value = "";
+  const advice = input.form?.dataset.tooLarge ?? "Choose a smaller file.";
+  tell(`That is too large: an upload may have ${most / 2 ** 30} GB. ${advice}`);
+}
+
+document.addEventListener("change", refuseTooLarge, { capture: true });
+
 document.addEventListener("htmx:configRequest", (event) => {
   Object.assign(/** @type {CustomEvent} */ (event).detail.headers, csrfHeader());
 });
@@ -67,6 +81,7 @@ document.addEventListener("htmx:responseError", (event) => {
   const cause = {
     403: "Your role does not allow that.",
     404: "That is no longer there: it has been deleted. Reload the page.",
+    413: "That is more than the server, or a proxy before it, takes at once. Send a smaller file.",
     507: "The server’s disk is full, so this was not saved. Tell whoever runs Tocsin.",
   };
   tell(Reflect.get(cause, status) ?? `That failed (error ${status}). Reload the page and try again.`);
