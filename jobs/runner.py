@@ -70,6 +70,12 @@ def run_here(kind: str, project_id: int, echo: Report, **params: Any) -> Job:
     return job
 
 
+def show_life(queue: str, pid: int | None = None) -> None:
+    """The heartbeat of a worker on this machine, or else of this one."""
+    beat = {"heartbeat_at": timezone.now()}
+    Worker.objects.update_or_create(beat, queue=queue, process=process_name(pid))
+
+
 def recover(dead_pid: int | None = None) -> None:
     """Queue again the jobs whose process died, unless they keep killing it.
 

@@ -12,7 +12,7 @@ from django.utils.module_loading import import_string
 from kombu.transport.sqlalchemy import Transport
 
 from jobs import runner, service
-from jobs.models import HEARTBEAT, Job, Worker
+from jobs.models import HEARTBEAT, Job
 
 # Not a transport option, as this transport hands those on to SQLAlchemy, which refuses it.
 Transport.polling_interval = 0.1
@@ -55,7 +55,7 @@ def upkeep(queues: Sequence[str]) -> None:
     """Show that this worker lives, and make up for dead workers and lost messages."""
     now, process = timezone.now(), runner.process_name()
     for queue in queues:
-        Worker.objects.update_or_create({"heartbeat_at": now}, queue=queue, process=process)
+        runner.show_life(queue)
     runner.recover()
     for request_due_jobs in settings.JOB_SCHEDULES:
         import_string(request_due_jobs)()

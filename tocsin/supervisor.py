@@ -24,21 +24,13 @@ log = logging.getLogger(__name__)
 NICENESS = {"bulk": 12, "train": 12}
 SHORTEST_PAUSE, LONGEST_PAUSE = 0.5, 30  # seconds
 KILLED = -9  # the exit code after SIGKILL, which is no fault of the child's
-Children = dict[str, Callable[[], None]]
-
-
-def web(listener: socket.socket) -> Children:
-    return {"web server": partial(_serve, listener)}
-
-
-def workers(queues: Sequence[str]) -> Children:
-    return {f"{queue} worker": partial(_work, queue) for queue in queues}
 
 
 @dataclass
-class _Child:
+class Child:
     name: str
     main: Callable[[], None]
+    queue: str = ""  # a worker's
     process: BaseProcess | None = None
     start_at: float = 0
     pause: float = SHORTEST_PAUSE
@@ -56,6 +48,16 @@ class _Child:
             process = get_context("spawn").Process(target=_run, args=[self.main], name=self.name)
             process.start()
             self.process, self.start_at = process, now
+            if self.queue:
+                self.vouch(process)
+
+    def vouch(self, process: BaseProcess) -> None:
+        """A worker takes seconds to start, in which no page should say that there is none."""
+        from jobs import runner
+
+        with suppress(DatabaseError):  # its own first heartbeat does the same
+            runner.show_life(self.queue, process.pid)
+        connection.close()
 
     def bury(self) -> None:
         """Wait for its end, and queue its jobs again."""
@@ -71,14 +73,23 @@ class _Child:
             connection.close()
 
 
-def supervise(mains: Children) -> None:
+def web(listener: socket.socket) -> Child:
+    return Child("web server", partial(_serve, listener))
+
+
+def workers(queues: Sequence[str]) -> list[Child]:
+    return [
+        Child(f"{queue} worker", partial(_work, queue), queue) for queue in dict.fromkeys(queues)
+    ]
+
+
+def supervise(children: Sequence[Child]) -> None:
     """Run until Ctrl-C or SIGTERM, and restart any child that ends before."""
     from jobs import runner, storage
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     connection.close()  # it would be stale by the time that it is needed
-    children = [_Child(name, main) for name, main in mains.items()]
     try:
         with runner.repeating(storage.drop_stale_copies, timedelta(minutes=1)):
             while True:

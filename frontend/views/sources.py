@@ -15,6 +15,7 @@ from annotation.models import Member, Project, Role
 from annotation.reading.options import DAY_FIRST, MONTH_FIRST, Options
 from frontend.pages import PageRequest, problems_on, project_page
 from frontend.views import home
+from jobs import service as jobs
 from jobs.problem import Problem
 from monitoring.models.sources import Source
 from monitoring.models.tracking import Tracking
@@ -150,7 +151,8 @@ def act(request: PageRequest, member: Member, id: int) -> HttpResponse:
 
 def _listed(project: Project) -> dict[str, Any]:
     tracks = Tracking.objects.filter(project=project).exists()
-    return {"sources": list(project.sources.all()), "tracks": tracks}
+    no_worker = not jobs.workers_for("poll")
+    return {"sources": list(project.sources.all()), "tracks": tracks, "no_worker": no_worker}
 
 
 routes = [

@@ -1,8 +1,12 @@
 """The Sources page, and live posts on the home page."""
 
+from datetime import timedelta
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
 
+from jobs import runner
 from monitoring.sources import batches
 from tests.monitoring.stand_in import serving
 
@@ -36,6 +40,14 @@ def test_a_failing_source_says_why_and_is_paused_and_removed(
     assert browse(first).post(one, {"action": "remove"}).status_code == 403
     assert "Resume" in client.post(one, {"action": "pause"}, follow=True).text
     assert "Add the first source" in client.post(one, {"action": "remove"}, follow=True).text
+
+
+def test_a_source_that_is_late_after_a_restart_asks_for_no_other(browse, manager, project):
+    project.sources.create(kind="feed", name="News", due_at=timezone.now() - timedelta(hours=8))
+    assert "No worker has read it" in browse(manager).get(PAGE).text
+    runner.show_life("live")
+    page = browse(manager).get(PAGE).text
+    assert ("No worker" in page, "waiting for its turn" in page) == (False, True)
 
 
 def test_home_follows_a_replay_until_it_ends(browse, manager, work):

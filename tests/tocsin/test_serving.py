@@ -87,6 +87,14 @@ def test_the_web_server_lets_in_the_largest_file_and_little_more(tmp_path):
         assert answer(limits.UPLOAD_BYTES + 10_000, 3) is None
 
 
+def test_the_first_answer_counts_the_workers_that_are_still_starting(tmp_path):
+    with (
+        Installation(tmp_path).serving() as server,
+        urllib.request.urlopen(f"{server.url}/ready", timeout=120) as response,
+    ):
+        assert orjson.loads(response.read())["queues_without_a_worker"] == []
+
+
 def test_a_port_in_use_is_named(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         result = Installation(tmp_path).attempt("serve", "--port", taken.getsockname()[1])

@@ -56,7 +56,7 @@ def command(demo: bool, host: str, port: int, lan: bool, no_workers: bool, no_li
             else f"Sign in with this one-time link:\n\n    {accounts.sign_in_link(owner, url)}\n"
         )
     workers = supervisor.workers([] if no_workers else jobs.queues())
-    supervisor.supervise(supervisor.web(listener) | workers)
+    supervisor.supervise([*workers, supervisor.web(listener)])
 
 
 def check_settings() -> None:
