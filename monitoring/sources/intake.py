@@ -1,5 +1,6 @@
 """The one way in for live posts: through tracking, and in one transaction with their cursor."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from datetime import timedelta
@@ -19,6 +20,7 @@ from monitoring.tracking import service as tracking
 
 NOTICES_KEPT = 5
 LONGEST_WAIT = 24 * 3600  # seconds, whatever a service asks for
+TOKEN_START = 6  # the characters by which an access token is known in a message
 
 
 class Overtaken(Exception):
@@ -78,8 +80,13 @@ def take(source: Source, haul: Haul) -> Counts:
     return counts
 
 
-def shown(message: str) -> str:
-    """A message that quotes a service or a file's name, without what can't be stored."""
+def shown(message: str, token: str = "") -> str:
+    """A message that quotes a service or a file's name, without what can't be stored.
+
+    A server may repeat the token that it was sent, and a quote may be cut short within that.
+    """
+    if token:
+        message = re.sub(rf"{re.escape(token[:TOKEN_START])}[^\s'\")]*", "[hidden]", message)
     return "".join(filter(str.isprintable, message))[:500]
 
 
@@ -100,7 +107,8 @@ def _move_on(source: Source, haul: Haul, counts: Counts) -> None:
         notices.append(
             f"{counted(lost, 'annotation')} went with posts that were deleted or rewritten."
         )
-    newest = [{"at": now.isoformat(), "message": shown(each)} for each in reversed(notices)]
+    messages = [shown(each, source.token) for each in reversed(notices)]
+    newest = [{"at": now.isoformat(), "message": each} for each in messages]
     state = {
         "cursor": haul.cursor,
         "read_at": now,

@@ -88,7 +88,8 @@ class _Server:
         if reply.status in (401, 422):
             wants = "does not accept this access token" if token else "asks for an access token"
             raise Problem(
-                f"{self.host} {wants}. Add the source again with a token that may read statuses."
+                f"{self.host} {wants}. Remove the source, and add it again with a token that may "
+                "read statuses."
             )
         if reply.status != 200:
             seconds = reply.retry_after or (self.renewed_in if reply.status == 429 else 0)

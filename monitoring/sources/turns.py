@@ -65,6 +65,6 @@ def _back_off(source: Source, error: str, asked: float = 0) -> None:
     seconds = max(ours * random.uniform(0.8, 1), min(asked, intake.LONGEST_WAIT))
     Source.objects.filter(pk=source.pk, step=source.step).update(
         failures=source.failures + 1,
-        error=intake.shown(error),
+        error=intake.shown(error, source.token),
         due_at=timezone.now() + timedelta(seconds=seconds),
     )
