@@ -1,6 +1,7 @@
 """Stored predictions: making the missing ones, and turning them into offsets in a post."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -9,6 +10,7 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 from annotation import words
 from annotation.models import Wording
 from jobs import service as jobs
+from jobs.batches import in_batches
 from jobs.english import counted
 from jobs.runner import Report, silent
 from learning import serving
@@ -31,11 +33,8 @@ def stale(served: Served, wordings: QuerySet[Wording]) -> QuerySet[Wording]:
 def ensure(served: Served, wordings: QuerySet[Wording], report: Report = silent) -> int:
     """Store the live model's predictions where they are missing. Returns how many were."""
     pending = list(stale(served, wordings).order_by("-pk").values_list("pk", flat=True))
-    for start in range(0, len(pending), BATCH):
-        report(
-            f"Reading {counted(len(pending), 'post')} with {served.version}", start / len(pending)
-        )
-        store(served, list(Wording.objects.filter(pk__in=pending[start : start + BATCH])))
+    for ids in in_batches(pending, BATCH, partial(report, _stage(served, len(pending)))):
+        store(served, list(Wording.objects.filter(pk__in=ids)))
     return len(pending)
 
 
@@ -115,12 +114,14 @@ def for_texts(served: Served, texts: Sequence[str], report: Report = silent) -> 
     known: dict[words.Tokens, Prediction] = {}
     for done, (text, key) in enumerate(zip(texts, tokens, strict=True)):
         if key not in known:
-            report(
-                f"Reading {counted(len(texts), 'post')} with {served.version}", done / len(texts)
-            )
+            report(_stage(served, len(texts)), done / len(texts))
             batch = list(islice(distinct, BATCH))
             known.update(zip(batch, unstored(served, batch), strict=True))
         yield as_json(known[key], text, names, multi_label)
+
+
+def _stage(served: Served, posts: int) -> str:
+    return f"Reading {counted(posts, 'post')} with {served.version}"
 
 
 def _attention(prediction: Prediction, text: str) -> list[tuple[int, int, float]]:

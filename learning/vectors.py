@@ -1,7 +1,7 @@
 """Frozen-encoder vectors, computed once for each distinct text."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from annotation import draws
 from annotation.models import Project, Wording
 from annotation.words import Tokens
 from jobs import service as jobs
+from jobs.batches import in_batches
 from jobs.english import counted
 from jobs.runner import Report
 from learning import choices, encoders
@@ -47,9 +48,9 @@ def missing(project: Project) -> QuerySet[Wording]:
 def ensure(project: Project, report: Report) -> None:
     """Store the vectors that are missing."""
     pending = list(missing(project).values_list("pk", flat=True))
-    for start in range(0, len(pending), BATCH):
-        report(f"Reading {counted(len(pending), 'post')} with the encoder", start / len(pending))
-        batch = Wording.objects.filter(pk__in=pending[start : start + BATCH])
+    stage = f"Reading {counted(len(pending), 'post')} with the encoder"
+    for ids in in_batches(pending, BATCH, partial(report, stage)):
+        batch = Wording.objects.filter(pk__in=ids)
         compute(project, encoder_name(project), {each.tokens: each.pk for each in batch})
 
 
@@ -60,7 +61,7 @@ def read(rows: QuerySet[Vector]) -> tuple[NDArray[np.int64], Floats]:
     return np.fromiter(found, np.int64), matrix
 
 
-def compute(project: Project, encoder: str, texts: dict[Tokens, int | None]) -> list[bytes]:
+def compute(project: Project, encoder: str, texts: Mapping[Tokens, int | None]) -> list[bytes]:
     """Packed vectors for these texts. Those given with a wording's id are stored."""
     packed = [pack(row) for row in _encoder(encoder)(list(texts))]
     if encoder == encoder_name(project):
@@ -89,8 +90,8 @@ def _embed(project: Project, encoder: str, texts: Sequence[Tokens]) -> Floats:
     with _remembering:
         found = {text: _remembered.get((project.pk, encoder, text), b"") for text in texts}
     unknown = [text for text, packed in found.items() if not packed]
-    for start in range(0, len(unknown), BATCH):
-        fetched = _fetch(project, encoder, unknown[start : start + BATCH])
+    for some in in_batches(unknown, BATCH):
+        fetched = _fetch(project, encoder, some)
         found |= fetched
         with _remembering:
             _remembered.update({(project.pk, encoder, text): v for text, v in fetched.items()})

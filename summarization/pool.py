@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from operator import or_
 from typing import Any
 
@@ -12,6 +12,7 @@ from django.db.models import F, Q, QuerySet
 from annotation import priorities
 from annotation.classes import successors
 from annotation.models import Post, Project
+from jobs.batches import in_batches
 from jobs.english import counted
 from jobs.runner import Report
 from summarization.models import Parse
@@ -87,28 +88,22 @@ def load(
 def add_pairs(candidates: Sequence[Stored], report: Report) -> int:
     """Give them their noun-verb pairs, parsing the weightiest. Returns how many are left unread."""
     missing = {each.id: each for each in candidates if parser.reads(each.language)}
-    for ids in _batches(list(missing)):
+    for ids in in_batches(list(missing), BATCH):
         for pk, pairs in Parse.objects.filter(pk__in=ids).values_list("pk", "pairs"):
             missing.pop(pk).pairs = tuple(Pair(*pair) for pair in pairs)
     pending = sorted(missing.values(), key=lambda each: -each.weight * each.copies)[:MOST_PARSED]
-    for start in range(0, len(pending), PARSED_PER_BATCH):
-        report(f"Parsing {counted(len(pending), 'post')}", start / len(pending))
-        batch = pending[start : start + PARSED_PER_BATCH]
-        for candidate, pairs in zip(
-            batch, parser.pairs([each.text for each in batch]), strict=True
-        ):
+    stage = f"Parsing {counted(len(pending), 'post')}"
+    for batch in in_batches(pending, PARSED_PER_BATCH, partial(report, stage)):
+        parsed = parser.pairs([each.text for each in batch])
+        for candidate, pairs in zip(batch, parsed, strict=True):
             candidate.pairs = pairs
         parses = [Parse(wording_id=each.id, pairs=each.pairs) for each in batch]
         Parse.objects.bulk_create(parses, ignore_conflicts=True)
     return len(missing) - len(pending)
 
 
-def _batches(ids: list[int]) -> Iterator[list[int]]:
-    return (ids[start : start + BATCH] for start in range(0, len(ids), BATCH))
-
-
 def _rows(post_ids: list[int]) -> Iterator[Any]:
-    for ids in _batches(post_ids):
+    for ids in in_batches(post_ids, BATCH):
         posts = Post.objects.filter(pk__in=ids).annotate(**_COLUMNS)
         yield from posts.values_list("pk", "wording", "text", "created_at", *_COLUMNS, named=True)
 

@@ -10,6 +10,7 @@ import onnxruntime
 from joblib import cpu_count
 
 from annotation.words import Tokens
+from jobs.batches import in_batches
 from learning.encoders.pieces import Batch, Cutter, by_length, size
 from learning.interface import Floats
 
@@ -59,8 +60,8 @@ class Graph:
 
 def per_text(run: Runner, cutter: Cutter, texts: Sequence[Tokens]) -> Iterator[Outputs]:
     """Each text's outputs, in order, with those of its windows joined."""
-    for start in range(0, len(texts), _TEXTS_AT_ONCE):
-        yield from _per_text(run, cutter, texts[start : start + _TEXTS_AT_ONCE])
+    for some in in_batches(texts, _TEXTS_AT_ONCE):
+        yield from _per_text(run, cutter, some)
 
 
 def _per_text(run: Runner, cutter: Cutter, texts: Sequence[Tokens]) -> Iterator[Outputs]:

@@ -14,6 +14,7 @@ from django.db.models.functions import Left
 from annotation import bulk, languages
 from annotation.models import Post, Project
 from annotation.words import HANDLE
+from jobs.batches import in_batches
 from jobs.runner import Report
 from monitoring.communities.network import NOBODY, Integers
 
@@ -86,7 +87,5 @@ def read(project: Project, posts: QuerySet[Post], language: str, report: Report)
 
 def fields(rows: QuerySet[Any], ids: Sequence[int], field: str) -> Iterator[tuple[int, Any]]:
     """The field of each of these rows that is still there, with its id."""
-    for start in range(0, len(ids), BATCH):
-        yield from rows.filter(pk__in=bulk.among(ids[start : start + BATCH])).values_list(
-            "pk", field
-        )
+    for some in in_batches(ids, BATCH):
+        yield from rows.filter(pk__in=bulk.among(some)).values_list("pk", field)

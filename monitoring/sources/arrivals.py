@@ -4,10 +4,13 @@ The `score` job would come to them too, but only after an import or a turn of re
 share its queue. It is still the one that works off a flood.
 """
 
+from functools import partial
+
 from django.db.models import QuerySet
 
 from annotation.models import Project, Wording
 from jobs import service as jobs
+from jobs.batches import in_batches
 from jobs.models import Job
 from jobs.runner import Report
 from learning import predictions, serving, vectors
@@ -30,7 +33,7 @@ def run(job: Job, report: Report) -> None:
             unread = unread or predictions.stale(served, older).exists()
             jobs.announce("posts scored", project.pk)
         if texts := {each.tokens: each.pk for each in newest.filter(vector=None)}:
-            vectors.compute(project, vectors.encoder_name(project), dict(texts))
+            vectors.compute(project, vectors.encoder_name(project), texts)
     finally:
         # Scoring looks through the whole project, which is too much to ask for every second.
         jobs.announce("posts changed" if unread else "arrivals read", project.pk)
@@ -38,6 +41,5 @@ def run(job: Job, report: Report) -> None:
 
 def _predict(served: serving.Served, wordings: QuerySet[Wording], report: Report) -> None:
     pending = list(predictions.stale(served, wordings))
-    for start in range(0, len(pending), BATCH):
-        report("Reading new posts", start / len(pending))
-        predictions.store(served, pending[start : start + BATCH])
+    for some in in_batches(pending, BATCH, partial(report, "Reading new posts")):
+        predictions.store(served, some)

@@ -13,6 +13,7 @@ import regex
 
 from annotation.formats.mastodon import plain_text
 from annotation.records import Fields
+from jobs.batches import in_batches
 from jobs.problem import Problem
 from monitoring import hosts
 from monitoring.models.sources import Source
@@ -46,8 +47,8 @@ def read(source: Source) -> Generator[Haul, None, None]:
     deleted = _deleted(source, reply.body, first)
     posts, gap = _back_to_the_last_seen(source, host, first)
     entries = [each for each in reversed(posts) if each["id"] not in deleted]
-    for start in range(0, len(entries), MOST_POSTS):
-        haul, some = Haul(before, wait), entries[start : start + MOST_POSTS]
+    for some in in_batches(entries, MOST_POSTS):
+        haul = Haul(before, wait)
         known = recall(source, (digest(each["id"]) for each in some))
         for fields in some:
             if record := haul.record(fields):
