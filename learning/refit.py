@@ -59,7 +59,7 @@ def run(job: Job, report: Report) -> None:
 
 
 def _memory(project: Project, embed: Embed | None) -> _Memory:
-    key = (project.pk, project.created_at, embed and vectors.encoder_name(project))
+    key = (project.pk, project.created_at, embed and choices.encoder(project))
     return _memories.setdefault(key, _Memory(Planner(embed or _no_vectors)))
 
 
@@ -148,7 +148,7 @@ def _next_slice(
     if len(rows) < planner.SLICE:
         rows += columns[: planner.SLICE - len(rows)]
     memory.cursor = rows[-1][-1] if rows else None
-    encoder = vectors.encoder_name(project)
+    encoder = choices.encoder(project)
     fresh = {
         pk: tuple(joined.split())
         for pk, joined, _, language, _ in rows

@@ -17,7 +17,7 @@ from annotation import bulk
 from annotation.models import Label, Project, Wording
 from jobs import service as jobs
 from jobs.models import Job
-from learning import predictions, serving, vectors
+from learning import choices, predictions, serving
 from learning.models import Sweep
 from learning.serving import Served
 
@@ -48,7 +48,7 @@ class Goal:
         project = Project.objects.select_related("tally").get(pk=project_id)
         version = serving.live_version(project)
         served = Served.of(version, gpu=True) if version else None
-        return cls(project, served, vectors.encoder_name(project))
+        return cls(project, served, choices.encoder(project))
 
     def lacking(self, work: str, ids: Iterable[int]) -> QuerySet[Wording]:
         # By id alone: given the project too, SQLite walks the project's whole index.

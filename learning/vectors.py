@@ -37,11 +37,11 @@ def encoders_folder() -> Path:
 
 def embedder(project: Project, encoder: str = "") -> Embed:
     """Looks in memory, then in the database, and stores what it had to compute."""
-    return partial(_embed, project, encoder or encoder_name(project))
+    return partial(_embed, project, encoder or choices.encoder(project))
 
 
 def missing(project: Project) -> QuerySet[Wording]:
-    stored = Vector.objects.filter(pk=OuterRef("pk"), encoder=encoder_name(project))
+    stored = Vector.objects.filter(pk=OuterRef("pk"), encoder=choices.encoder(project))
     return project.wordings.filter(~Exists(stored))
 
 
@@ -51,7 +51,7 @@ def ensure(project: Project, report: Report) -> None:
     stage = f"Reading {counted(len(pending), 'post')} with the encoder"
     for ids in in_batches(pending, BATCH, partial(report, stage)):
         batch = Wording.objects.filter(pk__in=ids)
-        compute(project, encoder_name(project), {each.tokens: each.pk for each in batch})
+        compute(project, choices.encoder(project), {each.tokens: each.pk for each in batch})
 
 
 def read(rows: QuerySet[Vector]) -> tuple[NDArray[np.int64], Floats]:
@@ -64,7 +64,7 @@ def read(rows: QuerySet[Vector]) -> tuple[NDArray[np.int64], Floats]:
 def compute(project: Project, encoder: str, texts: Mapping[Tokens, int | None]) -> list[bytes]:
     """Packed vectors for these texts. Those given with a wording's id are stored."""
     packed = [pack(row) for row in _encoder(encoder)(list(texts))]
-    if encoder == encoder_name(project):
+    if encoder == choices.encoder(project):
         Vector.objects.bulk_create(
             [
                 Vector(wording_id=pk, encoder=encoder, packed=vector)

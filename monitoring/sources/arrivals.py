@@ -13,7 +13,7 @@ from jobs import service as jobs
 from jobs.batches import in_batches
 from jobs.models import Job
 from jobs.runner import Report
-from learning import predictions, serving, vectors
+from learning import choices, predictions, serving, vectors
 
 NEWEST = 512  # wordings
 BATCH = 64
@@ -33,7 +33,7 @@ def run(job: Job, report: Report) -> None:
             unread = unread or predictions.stale(served, older).exists()
             jobs.announce("posts scored", project.pk)
         if texts := {each.tokens: each.pk for each in newest.filter(vector=None)}:
-            vectors.compute(project, vectors.encoder_name(project), texts)
+            vectors.compute(project, choices.encoder(project), texts)
     finally:
         # Scoring looks through the whole project, which is too much to ask for every second.
         jobs.announce("posts changed" if unread else "arrivals read", project.pk)

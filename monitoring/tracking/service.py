@@ -15,7 +15,7 @@ from jobs import service as jobs
 from jobs.models import Job
 from jobs.problem import Problem
 from jobs.runner import Report
-from learning import vectors
+from learning import choices, vectors
 from monitoring.models.tracking import Tracking
 from monitoring.tracking import rejected, storage
 from monitoring.tracking.tracker import Tracker
@@ -36,7 +36,7 @@ def current(project: Project) -> Tracking | None:
 
 def start(project: Project, seeds: Sequence[str], use_encoder: bool = True) -> Tracking:
     """Track afresh from these texts: by the graphs at once, and by the encoder once it is ready."""
-    encoder = vectors.encoder_name(project) if use_encoder else ""
+    encoder = choices.encoder(project) if use_encoder else ""
     tracking = storage.create(project, Tracker.seeded(seeds), encoder)
     if use_encoder:
         jobs.request("track", project.pk)

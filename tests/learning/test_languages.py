@@ -54,18 +54,18 @@ def trained_with(project, kind="fac-bert"):
 
 
 def test_an_english_project_keeps_the_english_encoder_and_downloads_no_other(english, download):
-    assert {trained_with(english), vectors.encoder_name(english)} == {DEFAULT}
+    assert {trained_with(english), choices.encoder(english)} == {DEFAULT}
     download.assert_not_called()
 
 
 def test_unlabelled_posts_in_another_language_make_everything_multilingual(mixed):
-    used = {trained_with(mixed), trained_with(mixed, "quick"), vectors.encoder_name(mixed)}
+    used = {trained_with(mixed), trained_with(mixed, "quick"), choices.encoder(mixed)}
     assert used == {MULTILINGUAL}
 
 
 def test_the_project_s_own_choice_stands(mixed, download):
     projects.change(mixed, encoder=DEFAULT)
-    assert {trained_with(mixed), vectors.encoder_name(mixed)} == {DEFAULT}
+    assert {trained_with(mixed), choices.encoder(mixed)} == {DEFAULT}
     download.assert_not_called()
 
 

@@ -12,7 +12,7 @@ from annotation.models import Wording
 from jobs import runner
 from jobs import service as jobs
 from jobs.models import Job, Worker
-from learning import predictions, scoring, serving, sweeps, training, vectors
+from learning import choices, predictions, scoring, serving, sweeps, training
 from learning.models import Prediction, Vector
 from tests import story
 
@@ -166,7 +166,7 @@ def test_predictions_that_have_gone_missing_are_made_when_asked_for(unread, read
 
 def test_a_new_encoder_makes_every_vector_again(unread, encoder, work, monkeypatch):
     work("score")
-    monkeypatch.setattr(vectors, "encoder_name", lambda project: f"{encoder}/")
+    monkeypatch.setattr(choices, "encoder", lambda project: f"{encoder}/")
     jobs.request("score", unread.pk)
     work("score")
     assert Vector.objects.filter(encoder=f"{encoder}/").count() == 60
