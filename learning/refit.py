@@ -15,7 +15,16 @@ from annotation.words import Tokens
 from jobs.models import Job
 from jobs.problem import Problem
 from jobs.runner import Report
-from learning import assessment, choices, datasets, predictions, serving, top_up, training, vectors
+from learning import (
+    assessment,
+    choices,
+    datasets,
+    predictions,
+    retraining,
+    serving,
+    top_up,
+    vectors,
+)
 from learning.interface import Dataset, Embed, Example, Floats
 from learning.models import Prediction
 from learning.selection import planner, strategies
@@ -44,7 +53,7 @@ _memories: LRUCache[tuple[object, ...], _Memory] = LRUCache(maxsize=8)
 def run(job: Job, report: Report) -> None:
     project = Project.objects.get(pk=job.project_id)
     choices.fetch_encoder(project)
-    training.consider(project)
+    retraining.consider(project)
     assessment.consider(project)
     classes = project.active_classes()
     if not classes or not _open(project.wordings.all()).exists():

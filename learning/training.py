@@ -1,4 +1,4 @@
-"""The `train` job: when it is due, what it learns from, and whether its model goes live."""
+"""The `train` job: asking for it, what it learns from, and whether its model goes live."""
 
 import random
 import time
@@ -12,17 +12,7 @@ from jobs import service as jobs
 from jobs.models import Job
 from jobs.problem import Problem
 from jobs.runner import Report
-from learning import (
-    choices,
-    datasets,
-    evaluation,
-    learners,
-    metrics,
-    serving,
-    teachers,
-    versions,
-)
-from learning.encoders import DEFAULT
+from learning import choices, datasets, evaluation, learners, metrics, serving, teachers, versions
 from learning.interface import Dataset
 from learning.learners import LEARNERS, Lesson
 from learning.models import ModelVersion
@@ -30,7 +20,6 @@ from learning.serving import Served
 
 FEWEST_LABELS = 10
 FEWEST_TO_COMPARE = 20  # validation posts; on fewer, one lucky answer would decide
-GROWTH = 0.2  # of the labels, before a large project is worth retraining
 SHARE_SPENT_LEARNING = 0.95
 
 
@@ -60,53 +49,16 @@ def request(project: Project, options: Options) -> Job:
     if options.encoder:
         choices.allowed_encoder(project, options.encoder)
     _prepare(project, options)
-    return jobs.request("train", project.pk, options=asdict(options), revision=_revision(project))
+    return jobs.request("train", project.pk, options=asdict(options), revision=revision_of(project))
 
 
 def run_here(project: Project, options: Options, echo: Report) -> ModelVersion:
     """Train in this process. Whoever can run a command is the operator, and picks any encoder."""
     _prepare(project, options)
     job = runner.run_here(
-        "train", project.pk, echo, options=asdict(options), revision=_revision(project)
+        "train", project.pk, echo, options=asdict(options), revision=revision_of(project)
     )
     return serving.numbered(project, job.result["version"])
-
-
-def consider(project: Project) -> None:
-    """Queue an automatic training if enough labels have changed since the last one."""
-    busy = Job.objects.filter(project_id=project.pk, state__in=Job.ACTIVE)
-    if not project.retrain_every or busy.filter(kind__in=["train", "import", "adopt"]).exists():
-        return
-    live, last = serving.live_version(project), jobs.latest("train", project.pk)
-    revision = _revision(project)
-    # The quick model stands in until there are labels enough for FAC-BERT.
-    standing_in = live is None or live.stopgap
-    stopgap = live is None or (standing_in and project.tally.labels < project.retrain_every)
-    settled = project.versions.filter(stopgap=stopgap).first()
-    # After a failure or a cancellation, wait for new labels rather than try again at once.
-    since = max(
-        settled.revision if settled else 0,
-        last.params["revision"] if last and last.state != Job.State.DONE else 0,
-    )
-    step = FEWEST_LABELS if stopgap else project.retrain_every
-    if revision - since < max(step, GROWTH * min(since, project.tally.labels)):
-        return
-    options = Options(kind="quick" if stopgap else learners.DEFAULT)
-    if live and not standing_in:
-        # A model on the default encoder follows the project when that becomes multilingual.
-        kept = "" if live.settings["encoder"] == DEFAULT else live.settings["encoder"]
-        encoder = project.encoder or kept
-        allowed = encoder if encoder in choices.encoders() else ""
-        options = Options(live.kind, allowed, live.settings.get("layers"))
-    if _shortfall(project) is None:
-        jobs.request(
-            "train",
-            project.pk,
-            options=asdict(options),
-            revision=revision,
-            automatic=True,
-            stopgap=stopgap,
-        )
 
 
 def run(job: Job, report: Report) -> dict[str, Any]:
@@ -124,7 +76,7 @@ def train(
     stopgap: bool = False,
 ) -> ModelVersion:
     """Make a new version. The live one is untouched until this one is complete and measured."""
-    started, revision = time.monotonic(), _revision(project)
+    started, revision = time.monotonic(), revision_of(project)
     report("Gathering the labels", 0)
     classes = project.active_classes()
     data = _within_budget(datasets.dataset(project, classes), options)
@@ -202,7 +154,7 @@ def _prepare(project: Project, options: Options) -> None:
         raise Problem(f"There is no model “{options.kind}”. Use one of {', '.join(LEARNERS)}.")
     Settings(**options.for_learner())
     teachers.named(options.teachers, options.kind)
-    if cause := _shortfall(project):
+    if cause := shortfall(project):
         raise Problem(cause)
     # What a person asks for would replace the result of an automatic training anyway.
     for job in Job.objects.filter(kind="train", project_id=project.pk, state__in=Job.ACTIVE):
@@ -210,7 +162,8 @@ def _prepare(project: Project, options: Options) -> None:
             jobs.cancel(job)
 
 
-def _shortfall(project: Project) -> str | None:
+def shortfall(project: Project) -> str | None:
+    """Why the project's labels are too few to train on, if they are."""
     active = {each.pk for each in project.active_classes()}
     trainable = project.labels.filter(wording__split=Split.TRAIN).values_list("classes", flat=True)
     usable = [known for classes in trainable if (known := active.intersection(classes))]
@@ -232,7 +185,7 @@ def _encoder(project: Project, options: Options) -> str:
     return choices.encoder(project) if options.kind == "quick" else choices.allowed_encoder(project)
 
 
-def _revision(project: Project) -> int:
+def revision_of(project: Project) -> int:
     project.tally.refresh_from_db()
     return project.tally.revision
 

@@ -11,7 +11,7 @@ from annotation import ingest, leases, projects, readers
 from jobs import service as jobs
 from jobs.models import Job
 from jobs.problem import Problem
-from learning import choices, encoders, fluency, neural, top_up, training, vectors
+from learning import choices, encoders, fluency, neural, retraining, top_up, vectors
 from learning.encoders import DEFAULT, MULTILINGUAL, export, hub, pretrained
 from learning.interface import ClassInfo, Dataset, Example
 from learning.neural import settings as neural_settings
@@ -72,7 +72,7 @@ def test_the_project_s_own_choice_stands(mixed, download):
 def test_an_automatic_training_follows_a_project_that_has_become_multilingual(english, work):
     assert trained_with(english) == DEFAULT
     ingest.store(english, abroad.records("es", 60, labelled=True))
-    training.consider(english)
+    retraining.consider(english)
     work("train")
     assert english.versions.get(live=True).settings["encoder"] == MULTILINGUAL
 

@@ -5,7 +5,7 @@ from jobs import runner, storage
 from jobs import service as jobs
 from jobs.models import Job
 from jobs.problem import Problem
-from learning import predictions, scoring, serving, training, versions
+from learning import predictions, retraining, scoring, serving, training, versions
 from learning.training import Options
 from tests import story
 
@@ -25,7 +25,7 @@ def train(project, options=QUICK, **how):
 def due(project):
     """The kind of model that `consider` asks for, if any."""
     Job.objects.filter(kind="train", state="queued").delete()
-    training.consider(project)
+    retraining.consider(project)
     job = Job.objects.filter(kind="train", state="queued").first()
     return job and job.params["options"]["kind"]
 
