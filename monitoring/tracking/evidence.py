@@ -10,11 +10,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import logit
 
-from monitoring.tracking import deviations
-from monitoring.tracking import posts as seen
+from monitoring.tracking import deviations, seen
 from monitoring.tracking.graph import Numbers, Terms
 from monitoring.tracking.memory import Memory
-from monitoring.tracking.posts import Seen
+from monitoring.tracking.seen import Seen
 
 BEST_TERM, SECOND_TERM, OTHER_TERMS = 1.8, 0.7, 0.1
 # A term that weighs less than FOREIGN belongs to another story, which fills the stream.

@@ -8,8 +8,7 @@ from django.db.models import Q, QuerySet
 from annotation import bulk, settling, tombstones
 from annotation.models import Project
 from monitoring.models.tracking import RejectedPost, Tracking
-from monitoring.tracking import posts as seen
-from monitoring.tracking import storage
+from monitoring.tracking import seen, storage
 from monitoring.tracking.tracker import Tracker
 
 

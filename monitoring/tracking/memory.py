@@ -10,10 +10,10 @@ import numpy as np
 
 from annotation.words import Tokens
 from learning.interface import Embed
-from monitoring.tracking import posts as seen
+from monitoring.tracking import seen
 from monitoring.tracking.deviations import Spread
 from monitoring.tracking.graph import Numbers, TermGraph, Terms
-from monitoring.tracking.posts import Seen
+from monitoring.tracking.seen import Seen
 
 # Only scores beyond these teach. Otherwise each doubtful post would draw the next one after it.
 SURELY_ABOUT, SURELY_NOT = 3, -2

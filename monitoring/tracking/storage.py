@@ -17,7 +17,7 @@ from learning import encoders, vectors
 from monitoring.models.tracking import Tracking, TrackingMemory
 from monitoring.tracking import leading
 from monitoring.tracking.memory import Memory
-from monitoring.tracking.posts import Seen
+from monitoring.tracking.seen import Seen
 from monitoring.tracking.tracker import Tracker
 
 Result = TypeVar("Result")

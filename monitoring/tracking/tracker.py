@@ -6,10 +6,9 @@ from itertools import compress
 
 from jobs.problem import Problem
 from learning.interface import Embed
-from monitoring.tracking import evidence
-from monitoring.tracking import posts as seen
+from monitoring.tracking import evidence, seen
 from monitoring.tracking.memory import Memory
-from monitoring.tracking.posts import Seen
+from monitoring.tracking.seen import Seen
 
 STEP = 200  # posts between two updates of the memory
 SAMPLE_EVERY = 20  # one post in so many is encoded whatever it says, to follow the background
