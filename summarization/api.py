@@ -53,7 +53,7 @@ class Briefings(BriefingView):
     def post(self, request: Request, project: str) -> Response:
         """Ask for a briefing. After a 202, fetch it by its id until the answer is 200."""
         recipe = recipes.make(self.project, **self.body(shapes.RecipeSerializer))
-        briefing = briefings.draft(self.project, recipe)
+        briefing = briefings.unsaved(self.project, recipe)
         briefings.freshen(briefing)
         return self.respond(briefing)
 

@@ -18,9 +18,9 @@ from summarization import recipes, writing
 from summarization.models import Briefing, Edition
 from summarization.recipes import Recipe
 
-DRAFTS_KEPT = 50
-# A draft's last few, as someone may be about to export or save the one on their screen.
-DRAFT_EDITIONS_KEPT = 5
+UNSAVED_KEPT = 50
+# An unsaved briefing's last few, as someone may be about to export the one on their screen.
+UNSAVED_EDITIONS_KEPT = 5
 SAVED_EDITIONS_KEPT = 1000
 FRONT_PAGE_AGE = timedelta(minutes=10)
 LONGEST_NAME = 100
@@ -35,16 +35,17 @@ INTERVALS = {
 }
 
 
-def draft(project: Project, recipe: Recipe) -> Briefing:
+def unsaved(project: Project, recipe: Recipe) -> Briefing:
+    """The briefing that is shared by all who ask for this recipe."""
     briefing, created = project.briefings.get_or_create(
         name="", recipe_key=recipe.key, defaults={"recipe_fields": asdict(recipe)}
     )
-    drafts = project.briefings.filter(name="")
+    nameless = project.briefings.filter(name="")
     if created:
-        for old in drafts.order_by("-opened_at")[DRAFTS_KEPT:]:
+        for old in nameless.order_by("-opened_at")[UNSAVED_KEPT:]:
             delete(old)
     elif briefing.opened_at < timezone.now() - FRONT_PAGE_AGE:
-        drafts.filter(pk=briefing.pk).update(opened_at=timezone.now())
+        nameless.filter(pk=briefing.pk).update(opened_at=timezone.now())
     return briefing
 
 
@@ -55,7 +56,7 @@ def saved(project: Project) -> QuerySet[Briefing]:
 def is_current(edition: Edition | None) -> bool:
     if not edition or edition.basis != writing.basis(edition.briefing.project):
         return False
-    # Saving any briefing changes what is new in a draft.
+    # Saving any briefing changes what is new in an unsaved one.
     previous = writing.previous_edition(edition.briefing.project)
     return bool(edition.briefing.name) or edition.previous_at == (previous and previous.written_at)
 
@@ -65,20 +66,19 @@ def refresh(briefing: Briefing) -> Job:
 
 
 def freshen(briefing: Briefing) -> None:
-    """Have a draft written, unless its edition is still right."""
+    """Have an unsaved briefing written, unless its edition is still right."""
     if not briefing.name and not is_current(briefing.editions.first()):
         refresh(briefing)
 
 
 def job_of(briefing: Briefing) -> Job | None:
     """The job that is writing it, or that last tried to."""
-    own = Job.objects.filter(kind="brief", project_id=briefing.project_id, key=str(briefing.pk))
-    return own.order_by("-pk").first()
+    return _jobs_of(briefing).order_by("-pk").first()
 
 
 def write(briefing: Briefing, report: Report, patient: bool = False) -> Edition:
     edition = writing.write(briefing, report, patient)
-    kept = SAVED_EDITIONS_KEPT if briefing.name else DRAFT_EDITIONS_KEPT
+    kept = SAVED_EDITIONS_KEPT if briefing.name else UNSAVED_EDITIONS_KEPT
     Edition.objects.filter(pk__in=[old.pk for old in briefing.editions.all()[kept:]]).delete()
     return edition
 
@@ -90,7 +90,7 @@ def write_now(project: Project, recipe: Recipe, report: Report, name: str = "") 
     """
     briefing = saved(project).filter(name=_tidied(name)).first() if name else None
     if briefing is None:
-        edition = write(draft(project, recipe), report, patient=True)
+        edition = write(unsaved(project, recipe), report, patient=True)
         if name:
             save(edition, name)
         return edition
@@ -102,7 +102,7 @@ def write_now(project: Project, recipe: Recipe, report: Report, name: str = "") 
 
 @transaction.atomic
 def save(edition: Edition, name: str, **schedule: Any) -> Briefing:
-    """Keep a draft's edition, exactly as it was read, as the first of a named briefing."""
+    """Keep an unsaved edition, exactly as it was read, as the first of a named briefing."""
     if edition.briefing.name:
         raise Problem(f"This is already saved, as “{edition.briefing}”.")
     briefing = Briefing(
@@ -132,8 +132,7 @@ def change(briefing: Briefing, **fields: Any) -> None:
 
 @transaction.atomic
 def delete(briefing: Briefing) -> None:
-    own = Job.objects.filter(kind="brief", project_id=briefing.project_id, key=str(briefing.pk))
-    own.exclude(state=Job.State.RUNNING).delete()
+    _jobs_of(briefing).exclude(state=Job.State.RUNNING).delete()
     briefing.delete()
 
 
@@ -147,7 +146,7 @@ def after_scoring(job: Job, report: Report) -> None:
     """The `rebrief` job: has the page's first briefing ready, and follows a new model."""
     project = Project.objects.get(pk=job.project_id)
     model = str(serving.live_version(project) or "")
-    front = draft(project, recipes.default(project))
+    front = unsaved(project, recipes.default(project))
     for briefing in [*saved(project).filter(after_training=True), front]:
         last = briefing.editions.first()
         # A live stream is scored every few seconds, which is no reason to write as often.
@@ -168,6 +167,10 @@ def request_due() -> None:
             unmoved = Briefing.objects.filter(pk=briefing.pk, due_at=briefing.due_at)
             if unmoved.update(due_at=following):
                 refresh(briefing)
+
+
+def _jobs_of(briefing: Briefing) -> QuerySet[Job]:
+    return Job.objects.filter(kind="brief", project_id=briefing.project_id, key=str(briefing.pk))
 
 
 def _tidied(name: str) -> str:

@@ -12,7 +12,7 @@ from summarization.recipes import Recipe
 
 
 class Briefing(models.Model):
-    """A recipe with its editions. One with no name is a draft, shared by all who ask the same."""
+    """A recipe with its editions. One with no name is unsaved, and shared by all who ask for it."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="briefings")
     name = models.CharField(max_length=100, blank=True)

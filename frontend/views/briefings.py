@@ -49,7 +49,7 @@ def draft(request: PageRequest, member: Member) -> HttpResponse:
         "intervals": briefings.INTERVALS,
     }
     try:
-        briefing = briefings.draft(project, _recipe(project, request.GET, view, weights))
+        briefing = briefings.unsaved(project, _recipe(project, request.GET, view, weights))
     except Problem as problem:
         return render(request, "frontend/briefings.html", context | {"fault": problem}, status=400)
     briefings.freshen(briefing)

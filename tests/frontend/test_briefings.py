@@ -134,5 +134,5 @@ def test_a_draft_leads_back_to_the_very_briefing_that_it_is_of(read, browse, rev
 
 def test_a_question_s_briefing_is_headed_by_its_name(project):
     recipe = recipes.make(project, question="missing-people")
-    edition = Edition(briefing=briefings.draft(project, recipe), recipe_fields=asdict(recipe))
+    edition = Edition(briefing=briefings.unsaved(project, recipe), recipe_fields=asdict(recipe))
     assert editions.heading(edition) == "Missing people · The whole event (UTC)"

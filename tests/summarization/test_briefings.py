@@ -88,7 +88,7 @@ def test_a_job_does_not_wait_for_a_backlog_and_says_so(project, post, model, mon
     model()
     post(BRIDGE, None, hour=DAY_TEN)
     monkeypatch.setattr(window, "MOST_READ_IN_A_JOB", 0)
-    edition = briefings.write(briefings.draft(project, recipes.make(project)), silent)
+    edition = briefings.write(briefings.unsaved(project, recipes.make(project)), silent)
     assert edition.notes == ["FAC-BERT v1 has yet to read 1 of these posts. Refresh it later."]
     assert not briefings.is_current(edition)
 

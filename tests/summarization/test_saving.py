@@ -1,4 +1,4 @@
-"""Drafts, saved briefings and their schedules, through the API and the jobs."""
+"""Unsaved and saved briefings and their schedules, through the API and the jobs."""
 
 from datetime import timedelta
 
@@ -113,19 +113,19 @@ def test_scoring_readies_the_first_page_and_refreshes_what_follows_the_model(
     assert [each.model for each in following.editions.all()] == ["FAC-BERT v1", ""]
     assert staying.editions.count() == 1
     assert briefings.is_current(
-        briefings.draft(learnable, recipes.default(learnable)).editions.get()
+        briefings.unsaved(learnable, recipes.default(learnable)).editions.get()
     )
 
 
-def test_saving_leaves_the_saved_edition_current_and_the_other_drafts_not(edition, brief):
+def test_saving_leaves_the_saved_edition_current_and_the_unsaved_ones_not(edition, brief):
     other = brief(words=30).edition
     briefings.save(edition, "Morning")
     assert (briefings.is_current(edition), briefings.is_current(other)) == (True, False)
 
 
-def test_drafts_do_not_pile_up(project, edition, brief, monkeypatch):
-    monkeypatch.setattr(briefings, "DRAFTS_KEPT", 2)
-    monkeypatch.setattr(briefings, "DRAFT_EDITIONS_KEPT", 1)
+def test_unsaved_briefings_do_not_pile_up(project, edition, brief, monkeypatch):
+    monkeypatch.setattr(briefings, "UNSAVED_KEPT", 2)
+    monkeypatch.setattr(briefings, "UNSAVED_EDITIONS_KEPT", 1)
     brief("Kept", words=9)
     for words in (10, 20, 30, 30):
         brief(words=words)
