@@ -102,21 +102,28 @@ class Save(BriefingView):
         return self.respond(briefing, done=201)
 
 
+document_schema = extend_schema(
+    parameters=[shapes.DocumentSerializer],
+    responses={
+        (200, each.content_type): OpenApiTypes.BINARY for each in documents.FORMATS.values()
+    },
+)
+
+
+def download(outline: documents.Outline, format: documents.Format, file_name: str) -> HttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, file_name)}
+    return HttpResponse(format.write(outline), format.content_type, headers=headers)
+
+
 class Document(BriefingView):
-    @extend_schema(
-        parameters=[shapes.DocumentSerializer],
-        responses={
-            (200, each.content_type): OpenApiTypes.BINARY for each in documents.FORMATS.values()
-        },
-    )
+    @document_schema
     def get(self, request: Request, project: str, id: int) -> HttpResponse:
         """Download an edition as a document."""
         asked = self.query(shapes.DocumentSerializer)
         reading = Reading(self.edition(id), masked=not asked["personal"])
-        _, suffix, content_type, write = documents.FORMATS[asked["format"]]
-        disposition = content_disposition_header(True, documents.file_name(reading, suffix))
-        headers = {"Content-Disposition": disposition}
-        return HttpResponse(write(documents.outline(reading)), content_type, headers=headers)
+        format = documents.FORMATS[asked["format"]]
+        name = documents.file_name(reading, format.suffix)
+        return download(documents.outline(reading), format, name)
 
 
 class SubEventPosts(ProjectView):

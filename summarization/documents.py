@@ -13,6 +13,7 @@ from jobs.english import counted
 from summarization.entries import Entry, Run
 from summarization.reading import CAUTION, Chapter, Reading, posts_of
 
+MASKED = "Handles, e-mail addresses and phone numbers are masked."
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]<>~|$]|&(?=#?\w+;)")
 _MARKDOWN_BLOCK = re.compile(r"^(\d*)([#+=-]|(?<=\d)[.)](?=\s|$))")
 _NOT_XML = re.compile(r"[\x00-\x1f\ufffe\uffff]")
@@ -56,7 +57,7 @@ def outline(reading: Reading) -> Outline:
     ]
     notes = [*reading.notes, reading.proof]
     if reading.masked and parts:
-        notes.append("Handles, e-mail addresses and phone numbers are masked.")
+        notes.append(MASKED)
     title = f"{edition.briefing.project}: {edition.briefing}"
     return Outline(title, preface, parts, list(filter(None, notes)))
 

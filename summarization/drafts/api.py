@@ -2,8 +2,6 @@ from typing import Any
 
 from django.http import Http404, HttpResponse
 from django.urls import path
-from django.utils.http import content_disposition_header
-from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -11,7 +9,7 @@ from rest_framework.response import Response
 
 from annotation.api.jobs import JobSerializer
 from summarization import documents
-from summarization.api import BriefingView
+from summarization.api import BriefingView, document_schema, download
 from summarization.drafts import service
 from summarization.drafts.reading import DraftReading
 from summarization.serializers import DocumentSerializer, LineSerializer
@@ -67,22 +65,15 @@ class DraftView(BriefingView):
 
 
 class DraftDocument(BriefingView):
-    @extend_schema(
-        parameters=[DocumentSerializer],
-        responses={
-            (200, each.content_type): OpenApiTypes.BINARY for each in documents.FORMATS.values()
-        },
-    )
+    @document_schema
     def get(self, request: Request, project: str, id: int) -> HttpResponse:
         """Download an edition's draft, with the posts that it cites."""
         asked = self.query(DocumentSerializer)
         if not (draft := service.current(self.edition(id))):
             raise Http404("This edition has no draft.")
         reading = DraftReading(draft, masked=not asked["personal"])
-        _, suffix, content_type, write = documents.FORMATS[asked["format"]]
-        disposition = content_disposition_header(True, reading.file_name(suffix))
-        headers = {"Content-Disposition": disposition}
-        return HttpResponse(write(reading.outline()), content_type, headers=headers)
+        format = documents.FORMATS[asked["format"]]
+        return download(reading.outline(), format, reading.file_name(format.suffix))
 
 
 urlpatterns = [

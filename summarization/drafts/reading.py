@@ -88,7 +88,7 @@ class DraftReading:
             Item([Run(f"[{number}] ", False, False), *each.runs], self._details(each), each.links)
             for number, each in self.cited.items()
         ]
-        masks = ["Handles, e-mail addresses and phone numbers are masked."] if self.masked else []
+        masks = [documents.MASKED] if self.masked else []
         return Outline(
             f"{TITLE}. {briefing.project}: {briefing}",
             [f"{self.briefing.window}. {written}", CAUTION],
