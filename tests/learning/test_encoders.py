@@ -23,13 +23,8 @@ TEXTS = [("bridge", "down"), ("we", "need", "clean", "water", "now!"), ("地", "
 
 
 @pytest.fixture(scope="module")
-def name(tmp_path_factory):
-    return str(tiny_encoder.build(tmp_path_factory.mktemp("encoder")))
-
-
-@pytest.fixture(scope="module")
-def cutter(name):
-    return pretrained.load(name)[1]
+def cutter(encoder):
+    return pretrained.load(encoder)[1]
 
 
 @pytest.fixture
@@ -69,21 +64,21 @@ def test_vectors_are_the_encoders_mean_pooled_ones_whatever_the_padding(architec
         assert vector == pytest.approx(expected, abs=0.005)
 
 
-def test_the_end_of_a_long_text_counts_and_no_text_gives_no_row(name, tmp_path):
-    embed = encoders.embedder(name, tmp_path)
+def test_the_end_of_a_long_text_counts_and_no_text_gives_no_row(encoder, tmp_path):
+    embed = encoders.embedder(encoder, tmp_path)
     one, other = embed([("up",) * 200 + (word,) * 100 for word in ("flood", "fire")])
     assert one @ other < 0.95
     assert embed([]).shape == (0, 32)
 
 
-def test_once_cached_an_embedder_needs_no_torch(name, tmp_path):
-    encoders.embedder(name, tmp_path)
+def test_once_cached_an_embedder_needs_no_torch(encoder, tmp_path):
+    encoders.embedder(encoder, tmp_path)
     script = (
         "import sys, pathlib, learning.encoders as encoders;"
         "print(encoders.embedder(sys.argv[1], pathlib.Path(sys.argv[2]))([('a',)]).shape,"
         "'torch' in sys.modules)"
     )
-    command, root = [sys.executable, "-c", script, name, tmp_path], Path(__file__).parents[2]
+    command, root = [sys.executable, "-c", script, encoder, tmp_path], Path(__file__).parents[2]
     assert subprocess.check_output(command, cwd=root, text=True) == "(1, 32) False\n"
 
 
@@ -126,13 +121,13 @@ def test_an_encoder_that_cannot_be_downloaded_says_what_to_do(monkeypatch, tmp_p
     assert not any(path.is_dir() for path in tmp_path.iterdir())
 
 
-def test_a_downloaded_encoder_is_found_without_the_network(name, monkeypatch):
+def test_a_downloaded_encoder_is_found_without_the_network(encoder, monkeypatch):
     def cached(_, allow_patterns, local_files_only):
         assert local_files_only
-        return name
+        return encoder
 
     monkeypatch.setattr(huggingface_hub, "snapshot_download", cached)
-    assert hub.locate("some/encoder") == Path(name)
+    assert hub.locate("some/encoder") == Path(encoder)
 
 
 def test_pickled_or_broken_weights_are_refused(tmp_path):

@@ -11,7 +11,6 @@ import pytest
 from jobs.problem import Problem
 from learning import metrics, neural
 from learning.interface import ClassInfo, Dataset, Example
-from tests import tiny_encoder
 
 CUES = {
     "damage": ["bridge collapsed", "road cracked", "roof gone"],
@@ -41,9 +40,7 @@ TEXTS = [example.tokens for example in TEST]
 
 
 @pytest.fixture(scope="module")
-def train(tmp_path_factory):
-    encoder = str(tiny_encoder.build(tmp_path_factory.mktemp("encoder")))
-
+def train(encoder, tmp_path_factory):
     def run(
         kind="fac-bert", data=DATA, report=lambda *_: None, start_from=None, teachers=(), **settings
     ):

@@ -83,7 +83,8 @@ def test_another_project_s_posts_are_left_alone(unread, manager, work):
     Wording.objects.filter(pk=unread.labels.earliest("pk").pk).update(project=other)
     unread.labels.filter(wording__project=other).update(project=other)
     work("score")
-    assert not Prediction.objects.filter(wording__project=other).exists()
+    read_in = Counter(Prediction.objects.values_list("wording__project", flat=True))
+    assert read_in == {unread.pk: 59}
 
 
 @pytest.mark.django_db(transaction=True)
