@@ -1,5 +1,6 @@
 """Finds an encoder's files, in a folder or on Hugging Face."""
 
+import json
 from contextlib import suppress
 from pathlib import Path
 
@@ -32,6 +33,13 @@ def locate(name: str) -> Path:
 def is_downloaded(name: str) -> bool:
     with suppress(OSError, ValueError):
         return _is_complete(_snapshot(name, offline=True))
+    return False
+
+
+def is_writer(folder: Path) -> bool:
+    """Whether the model has a decoder, as T5 does. Such a one gives no vectors by itself."""
+    with suppress(ValueError):  # loading it will say what is wrong
+        return bool(json.loads((folder / "config.json").read_bytes()).get("is_encoder_decoder"))
     return False
 
 

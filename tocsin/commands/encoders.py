@@ -20,7 +20,8 @@ def command() -> None:
 def fetch(names: tuple[str, ...]) -> None:
     """Download encoders now, so that Tocsin will need no network."""
     for name, folder in _fetched(names).items():
-        encoders.embedder(name, vectors.encoders_folder())  # a web server can't convert it itself
+        if not hub.is_writer(folder):
+            encoders.embedder(name, vectors.encoders_folder())  # a web server can't convert it
         click.echo(f"{name} is in {folder}")
 
 
