@@ -20,6 +20,7 @@ from learning.serving import Served
 
 FEWEST_LABELS = 10
 FEWEST_TO_COMPARE = 20  # validation posts; on fewer, one lucky answer would decide
+LEAST_SHARE_LEFT = 0.8  # of the live model's labels, for one to replace it without a comparison
 SHARE_SPENT_LEARNING = 0.95
 
 
@@ -135,6 +136,13 @@ def _verdict(new: Served) -> tuple[bool, str]:
         return True, f"It replaced {live}, which knows none of the classes in use."
     valid = evaluation.held_out(new, Split.VALID)
     if len(valid) < FEWEST_TO_COMPARE:
+        now, before = new.version.data["labels"], live.data.get("labels", 0)
+        # Labels go with their posts. An imported model's were another project's.
+        if now < LEAST_SHARE_LEFT * before and live.origin != ModelVersion.Origin.IMPORTED:
+            return False, (
+                f"It did not go live: it learned from {now:,} labels and {live} from {before:,}, "
+                "and there are too few validation posts to compare the two."
+            )
         return True, (
             f"It has newer labels than {live}. With {len(valid)} validation posts, there are too "
             "few to compare the two."

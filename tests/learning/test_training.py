@@ -1,6 +1,6 @@
 import pytest
 
-from annotation import classes, ingest, projects, saving
+from annotation import classes, deleting, ingest, projects, saving
 from jobs import runner, storage
 from jobs import service as jobs
 from jobs.models import Job
@@ -120,6 +120,15 @@ def test_an_automatic_version_goes_live_only_if_it_is_no_worse(labelled, manager
     worse = train(labelled, automatic=True)
     assert (worse.live, serving.live_version(labelled).number) == (False, 2)
     assert "worse than Quick v2 on 21 validation posts" in worse.note
+
+
+def test_what_is_left_after_a_deletion_does_not_replace_the_live_model_unmeasured(labelled):
+    train(labelled)
+    assert (live := train(labelled, automatic=True)).live
+    deleting.delete_posts(labelled, [each.pk for each in labelled.posts.order_by("pk")[:15]])
+    thin = train(labelled, automatic=True)
+    assert serving.live_version(labelled) == live
+    assert "from 15 labels and Quick v2 from 30" in thin.note
 
 
 def test_an_automatic_version_replaces_one_whose_classes_are_all_retired(labelled):
