@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from annotation.models import Member, Role
+from jobs.english import counted
 from learning.learners import LEARNERS
 from learning.models import ModelVersion
 
@@ -27,6 +28,10 @@ def _to_set_up(member: Member, busy: set[str]) -> Step | None:
         return Step("The first posts are on their way", "They will show here in a moment.")
     if project.tally.posts and len(project.active_classes()) >= 2:
         return None
+    if not project.tally.posts and project.retention_days and project.tombstones.exists():
+        reason = f"This project keeps a post for {counted(project.retention_days, 'day')}."
+        upload = ("files", "Upload posts") if member.may(Role.MANAGER) else ()
+        return Step("Every post has been deleted", reason, *upload)
     if not member.may(Role.MANAGER):
         return Step("Nothing to do yet", "A manager is still adding the posts and the classes.")
     if not project.tally.posts:

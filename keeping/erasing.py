@@ -20,6 +20,7 @@ from jobs.runner import Report, silent
 from keeping import leftovers, selecting
 from keeping.selecting import Selection
 from monitoring.tracking import forgetting
+from summarization.models import Line
 
 BATCH = 1000
 # SQLite has no queue for its lock: a writer that waits looks again every tenth of a second at
@@ -94,6 +95,7 @@ def _erase(project: Project, keys: Sequence[int]) -> int:
     posts = Post.objects.filter(pk__in=bulk.among(keys))
     rows = posts.values_list("project", "wording", "wording__digest", "text")
     texts = {(pk, digest, text) for owner, pk, digest, text in rows if owner == project.pk}
+    leftovers.note_missing(Line.objects.filter(post__in=posts))
     deleted = deleting.delete_posts(project, keys, for_good=True)
     wordings = Wording.objects.filter(pk__in=bulk.among({pk for pk, *_ in texts}))
     staying = set(wordings.values_list("pk", flat=True))
