@@ -23,7 +23,8 @@ from annotation.words import UNSPACED
 from jobs.problem import Problem
 from monitoring import hosts
 from monitoring.models.sources import Source
-from monitoring.sources.haul import MOST_POSTS, Haul, refusal
+from monitoring.sources.haul import MOST_POSTS, Haul
+from monitoring.sources.refusals import refusal
 
 EVERYTHING = "*"
 MOST_TERMS = 100

@@ -17,7 +17,8 @@ from jobs.batches import in_batches
 from jobs.problem import Problem
 from monitoring import hosts
 from monitoring.models.sources import Source
-from monitoring.sources.haul import MOST_POSTS, Haul, digest, recall, require_success
+from monitoring.sources.haul import MOST_POSTS, Haul, digest, recall
+from monitoring.sources.refusals import require_success
 
 SECONDS, MOST_SECONDS = 60, 900  # between turns: the usual, and the most that a feed may ask for
 MOST_PAGES = 5

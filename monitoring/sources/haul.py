@@ -12,7 +12,6 @@ from annotation.reading.dates import Dates
 from annotation.reading.report import ImportReport
 from annotation.records import Fields, Record
 from jobs.problem import Problem
-from monitoring.hosts import Reply
 from monitoring.models.sources import Seen, Source
 
 MOST_POSTS = 500  # in one haul, which is one transaction
@@ -55,33 +54,6 @@ class Haul:
     def refuse(self, cause: str) -> None:
         self.refused += 1
         self.notices.append(cause)
-
-
-class Wait(Problem):
-    """A service's refusal, with how long it asks to be left alone."""
-
-    def __init__(self, message: str, seconds: float) -> None:
-        super().__init__(message)
-        self.seconds = seconds
-
-
-def refusal(host: str, status: int, seconds: float) -> Wait:
-    """An HTTP status in plain words."""
-    if status == 429:
-        cause, seconds = "asks for fewer requests", seconds or 60
-    elif status in (401, 403):
-        cause = "does not let this server in"
-    elif status in (404, 410):
-        cause = "has nothing at this address"
-    else:
-        cause = "is having trouble" if status >= 500 else "refused the request"
-    advice = "" if status == 429 or status >= 500 else " Check the source's address."
-    return Wait(f"{host} {cause} (HTTP {status}).{advice}", seconds)
-
-
-def require_success(host: str, reply: Reply) -> None:
-    if reply.status != 200:
-        raise refusal(host, reply.status, reply.retry_after)
 
 
 def digest(*parts: object) -> str:

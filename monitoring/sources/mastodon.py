@@ -22,7 +22,8 @@ from annotation.records import Record
 from jobs.problem import Problem
 from monitoring import hosts
 from monitoring.models.sources import Seen, Source
-from monitoring.sources.haul import Haul, Wait, digest, recall, refusal
+from monitoring.sources.haul import Haul, digest, recall
+from monitoring.sources.refusals import Wait, refusal
 
 SECONDS_PER_TAG = 5  # between turns: a server allows an address 300 requests in five minutes
 MOST_TAGS = 4

@@ -14,8 +14,8 @@ from jobs.models import Job
 from jobs.problem import Problem
 from monitoring.models.sources import Source
 from monitoring.sources import intake
-from monitoring.sources.haul import Wait
 from monitoring.sources.kinds import KINDS
+from monitoring.sources.refusals import Wait
 
 log = logging.getLogger(__name__)
 
