@@ -15,7 +15,7 @@ from jobs import service as jobs
 from jobs.english import counted
 from monitoring.models.sources import Seen, Source
 from monitoring.sources.haul import Haul
-from monitoring.tracking import forgetting
+from monitoring.tracking import forgetting, rejected
 from monitoring.tracking import service as tracking
 
 NOTICES_KEPT = 5
@@ -53,7 +53,7 @@ def take(source: Source, haul: Haul) -> Counts:
     offered = posts + [each for id, each in edits.items() if id not in stored]
     offered = tombstones.let_in(project, offered, report)  # or tracking would hold them again
     if edits:
-        tracking.forget(project, edits.keys())
+        rejected.forget(project, edits.keys())
     sifted = source.sifted and bool(offered)
     with tracking.sifting(project, offered) if sifted else transaction.atomic() as chosen:
         kept = (chosen or []) if sifted else offered
@@ -61,7 +61,7 @@ def take(source: Source, haul: Haul) -> Counts:
         if kept:
             ingest.store(project, kept, report=report)
         if gone:
-            tracking.forget(project, gone)
+            rejected.forget(project, gone)
         going = _stored(project, gone).values()
         texts = Post.objects.filter(pk__in=bulk.among(going)).values_list("text", flat=True)
         forgetting.unlearn(project, list(texts))

@@ -1,6 +1,6 @@
 """Starting, running and teaching a project's tracker."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -122,8 +122,3 @@ def rescue(project: Project, pk: int) -> list[Record]:
         ingest.store(project, records)
         jobs.announce("posts arrived", project.pk)
     return records
-
-
-def forget(project: Project, ids: Collection[str]) -> None:
-    """Drop the rejected posts that their authors have deleted."""
-    rejected.forget(project, ids)

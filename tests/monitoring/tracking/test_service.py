@@ -129,7 +129,7 @@ def test_a_search_takes_phrases_and_no_wildcards(tracked, arrive):
 def test_a_deleted_post_is_forgotten_in_one_query(tracked, arrive, django_assert_num_queries):
     arrive([Record("a", "I need coffee"), Record("b", "I need tea")])
     with django_assert_num_queries(1):
-        service.forget(tracked, ["a", "unknown"])
+        rejected.forget(tracked, ["a", "unknown"])
     assert [miss.post.id for miss in rejected.page(tracked)] == ["b"]
 
 
