@@ -86,6 +86,10 @@ class Site:
         before = self.count("jobs_worker")
         self.start(machine, "worker", *(f"--queue={each}" for each in queues))
         soon(lambda: self.count("jobs_worker") == before + len(queues), "the workers")
+        # A supervisor writes the first heartbeat, so only the second shows that a worker is up.
+        beats = "SELECT id, heartbeat_at FROM jobs_worker"
+        first = set(self.rows(beats))
+        soon(lambda: first.isdisjoint(self.rows(beats)), "the workers' own heartbeats")
 
     def start_broker(self):
         return self.broker.enter_context(services.redis(self.broker_port))
