@@ -15,6 +15,7 @@ from annotation.formats import FORMATS, WRITABLE
 from annotation.models import Post, Project
 from annotation.records import Fields, Record
 from jobs import runner
+from jobs.batches import in_batches
 from jobs.problem import Problem
 
 # Given posts as (wording id, text), it returns the prediction for each, in Tocsin's JSON.
@@ -107,8 +108,8 @@ class Export:
     def _pages(self, *fields: str | Func) -> Iterator[list[tuple[Any, ...]]]:
         """Rows of the id, the fields and the metadata. No query stays open between pages."""
         rows = Post.objects.order_by("pk").values_list("pk", *fields, Cast("metadata", TextField()))
-        for start in range(0, len(self._ids), PAGE):
-            yield list(rows.filter(pk__in=bulk.among(self._ids[start : start + PAGE])))
+        for ids in in_batches(self._ids, PAGE):
+            yield list(rows.filter(pk__in=bulk.among(ids)))
 
     def _records(self, page: list[tuple[Any, ...]]) -> list[Record]:
         records = [Record(*row[2:-1]) for row in page]

@@ -26,6 +26,7 @@ from django.db.models.lookups import In
 
 from annotation import prepared, priorities, words
 from annotation.models import Annotation, Label, Member, Project, Tally
+from jobs.batches import in_batches
 
 BATCH = 2000
 
@@ -84,8 +85,7 @@ def token_indices(text: str, spans: Sequence[Sequence[int]] | None) -> tuple[int
 @transaction.atomic(savepoint=False)
 def settle(project: Project, wording_ids: Collection[int]) -> int:
     """Bring these wordings' labels in line with their opinions. Returns how many changed."""
-    ids = sorted(wording_ids)
-    return sum(_settle(project, ids[at : at + BATCH]) for at in range(0, len(ids), BATCH))
+    return sum(_settle(project, list(ids)) for ids in in_batches(sorted(wording_ids), BATCH))
 
 
 def lock(project: Project) -> Tally:
