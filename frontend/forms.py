@@ -1,11 +1,21 @@
 """What forms share. `{{ form }}` draws a whole one, and `{{ form.x.as_field_group }}` a field."""
 
+from collections.abc import Iterable
+from datetime import datetime
 from functools import cache
 from typing import Any
 from zoneinfo import available_timezones
 
 from django import forms
 from django.forms.renderers import DjangoTemplates
+from django.utils import timezone
+
+from annotation import team
+from annotation.models import PostClass, Project
+from jobs.problem import Problem
+
+NOT_ON_OFFER = "That choice is not on offer. Reload the page and try again."
+_NOT_PLACES = {"Factory", "localtime"}
 
 
 class Renderer(DjangoTemplates):
@@ -27,7 +37,24 @@ class PercentField(forms.FloatField):
         return None if typed is None else typed / 100
 
 
-_NOT_PLACES = {"Factory", "localtime"}
+def chosen(form: forms.Form) -> dict[str, Any]:
+    """The fields of a form that has only menus and ticks, so that nobody can mistype in it."""
+    if not form.is_valid():
+        raise Problem(NOT_ON_OFFER)
+    return form.cleaned_data
+
+
+def class_options(classes: Iterable[PostClass]) -> list[tuple[str, str]]:
+    return [(each.name, each.title) for each in classes]
+
+
+def annotator_options(project: Project) -> list[tuple[str, str]]:
+    return list(team.members(project).values_list("user__username", "user__username"))
+
+
+def time_input(moment: datetime | None) -> str:
+    """The value of a `datetime-local` input, in the project's zone."""
+    return f"{timezone.localtime(moment):%Y-%m-%dT%H:%M}" if moment else ""
 
 
 @cache

@@ -85,6 +85,10 @@ def back(request: HttpRequest) -> HttpResponse:
     return redirect(referer if ours else "projects")
 
 
+def error_page(request: HttpRequest, message: str, status: int = 400) -> HttpResponse:
+    return render(request, "frontend/error.html", {"message": message}, status=status)
+
+
 def context(request: HttpRequest) -> dict[str, Any]:
     """The context processor. A project page's templates also get `member` and `project`."""
     shown = {
@@ -103,5 +107,4 @@ def _shown(request: PageRequest, problem: Problem) -> HttpResponseBase:
     if request.method == "POST":
         messages.error(request, str(problem))
         return back(request)
-    shown = {"heading": "That didn’t work", "message": str(problem)}
-    return render(request, "frontend/error.html", shown, status=400)
+    return error_page(request, str(problem))

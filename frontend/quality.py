@@ -60,7 +60,7 @@ class Quality:
                 "labels": labels.get(each["language"], 0),
                 "rough": each["posts"] < ENOUGH_IN_LANGUAGE,
             }
-            for each in metrics.worth_showing(self.scores.get("languages", []))
+            for each in metrics.worth_showing(self.scores["languages"])
         ]
 
     @cached_property

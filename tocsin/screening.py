@@ -4,7 +4,8 @@ from collections.abc import Callable
 from itertools import chain
 
 from django.http import HttpRequest, HttpResponseBase, JsonResponse, QueryDict
-from django.shortcuts import render
+
+from frontend.pages import error_page
 
 Respond = Callable[[HttpRequest], HttpResponseBase]
 
@@ -20,8 +21,7 @@ def without_nul(respond: Respond) -> Respond:
             return respond(request)
         if api:
             return JsonResponse({"detail": _CAUSE}, status=400)
-        shown = {"heading": "That didn’t work", "message": _CAUSE}
-        return render(request, "frontend/error.html", shown, status=400)
+        return error_page(request, _CAUSE)
 
     return screened
 

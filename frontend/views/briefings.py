@@ -12,6 +12,7 @@ from annotation import access, classes
 from annotation.api.errors import valid
 from annotation.models import Member, PostClass, Project, Role
 from frontend.editions import heading
+from frontend.forms import time_input
 from frontend.pages import PageRequest, back, project_page
 from jobs.problem import Problem
 from monitoring.questions import questions
@@ -54,7 +55,7 @@ def draft(request: PageRequest, member: Member) -> HttpResponse:
         return render(request, "frontend/briefings.html", context | {"fault": problem}, status=400)
     briefings.freshen(briefing)
     for name, moment in zip(("since", "until"), briefing.recipe.bounds(), strict=True):
-        context[name] = f"{moment.astimezone(project.zone):%Y-%m-%dT%H:%M}" if moment else ""
+        context[name] = time_input(moment)
     return render(request, "frontend/briefings.html", context | _shown(briefing))
 
 

@@ -8,13 +8,13 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
-from annotation import imports, previews, search, team
+from annotation import imports, previews, search
 from annotation.api.errors import valid
 from annotation.formats import FORMATS, READABLE, WRITABLE
 from annotation.models import Member, Role, Split
 from annotation.reading import columns
 from annotation.reading.options import DAY_FIRST, MONTH_FIRST, Options
-from frontend.forms import time_zones
+from frontend.forms import annotator_options, chosen, class_options, time_zones
 from frontend.pages import PageRequest, project_page
 from jobs.problem import Problem
 from learning import serving
@@ -69,10 +69,8 @@ class ReadingForm(forms.Form):
     skip_refused = forms.BooleanField(label="Leave out the rows that can’t be read", required=False)
 
     def options(self) -> Options:
-        if not self.is_valid():
-            raise Problem("That choice is not on offer. Reload the page and try again.")
-        chosen = {field: self.data.get(f"column-{field}", "") for field in columns.NAMES}
-        return Options(columns={k: v[1:] for k, v in chosen.items() if v}, **self.cleaned_data)
+        named = {field: self.data.get(f"column-{field}", "") for field in columns.NAMES}
+        return Options(columns={k: v[1:] for k, v in named.items() if v}, **chosen(self))
 
 
 @project_page(reads=Role.REVIEWER)
@@ -88,10 +86,10 @@ def overview(request: PageRequest, member: Member) -> HttpResponse:
         "imports": project.imports.select_related("job")[:IMPORTS_SHOWN],
         "formats": [(name, FORMATS[name]) for name in WRITABLE],
         "has_model": serving.live_version(project) is not None,
-        "class_options": [(each.name, each.title) for each in project.active_classes()],
+        "class_options": class_options(project.active_classes()),
         "states": search.STATES.items(),
         "splits": Split.choices,
-        "annotators": team.members(project).values_list("user__username", "user__username"),
+        "annotators": annotator_options(project),
     }
     return render(request, "frontend/files.html", context)
 

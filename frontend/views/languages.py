@@ -5,9 +5,10 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from annotation import language_mix, languages, readers
+from annotation import language_mix, readers
 from annotation.models import Member, Role
 from frontend.pages import PageRequest, problems_on, project_page
+from frontend.templatetags.languages import languages_read
 from learning import choices, fluency
 
 MOST_SHOWN = 10  # a large stream has a few posts in each of fifty languages
@@ -51,8 +52,7 @@ def _page(request: PageRequest, member: Member, reader: Member) -> HttpResponse:
             others = filter(str.strip, form.cleaned_data["others"].split(","))
             readers.declare(reader, [*ticked, *others])
             who = "You now get" if reader == member else f"{reader.user} now gets"
-            read = languages.names(reader.languages) if reader.languages else "any language"
-            messages.success(request, f"{who} posts in {read}.")
+            messages.success(request, f"{who} posts in {languages_read(reader.languages)}.")
             return redirect("annotate" if reader == member else "team", project.slug)
 
     encoder, counts = choices.encoder(project), language_mix.counts(project)

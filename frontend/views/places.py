@@ -15,6 +15,7 @@ from annotation.models import Member, Project, Role
 from annotation.places import corrections, gazetteers, lookup, mentions, suggesting, world
 from annotation.places.entries import POINT
 from frontend import coasts, place_map
+from frontend.forms import class_options
 from frontend.pages import PageRequest, back, project_page
 from jobs import service as jobs
 from jobs.problem import Problem
@@ -36,7 +37,7 @@ def overview(request: PageRequest, member: Member) -> HttpResponse:
     context: dict[str, Any] = {
         "gazetteer": gazetteer,
         "classes": active,
-        "class_options": [(each.name, each.title) for each in active],
+        "class_options": class_options(active),
         "levels": [
             (str(level), f"Admin level {level}" if level else "Country")
             for level in areas.values_list("level", flat=True).distinct()

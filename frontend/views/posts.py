@@ -1,18 +1,17 @@
-from datetime import datetime
 from typing import Any
 
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import render
-from django.utils import timezone
 from django.views.decorators.http import require_POST
 from rest_framework import serializers
 
-from annotation import access, classes, queue, reviewing, saving, search, team
+from annotation import access, classes, queue, reviewing, saving, search
 from annotation.api import filters
 from annotation.api.errors import valid
 from annotation.api.shapes import priority_field
 from annotation.models import Annotation, Member, Role, Split
+from frontend.forms import annotator_options, class_options, time_input
 from frontend.pages import PageRequest, back, project_page
 from frontend.views.review import case_context
 from jobs.english import counted
@@ -57,14 +56,14 @@ def table(request: PageRequest, member: Member) -> HttpResponse:
         "exportable": not (asked or wanted.by_prediction),
         "more_filters": any(request.GET.get(name) for name in LESS_USED),
         "most_counted": listing.MOST_COUNTED,
-        "since": _for_input(wanted.since),
-        "until": _for_input(wanted.until),
-        "class_options": [(each.name, each.title) for each in project.active_classes()],
+        "since": time_input(wanted.since),
+        "until": time_input(wanted.until),
+        "class_options": class_options(project.active_classes()),
         "class_by_id": project.classes.in_bulk(),
         "states": search.STATES.items(),
         "priorities": Annotation.Priority.choices,
         "splits": Split.choices,
-        "annotators": team.members(project).values_list("user__username", "user__username"),
+        "annotators": annotator_options(project),
     }
     return render(request, "frontend/posts.html", context)
 
@@ -116,10 +115,6 @@ def one(request: PageRequest, member: Member) -> HttpResponse:
 def ticked(request: PageRequest) -> list[str]:
     """A search ranks every post, so its "all" means only those that the person has seen."""
     return request.POST.getlist("shown" if request.POST.get("all_shown") else "post")
-
-
-def _for_input(moment: datetime | None) -> str:
-    return f"{timezone.localtime(moment):%Y-%m-%dT%H:%M}" if moment else ""
 
 
 def _asked(request: PageRequest, member: Member) -> tuple[listing.Filter, searching.Asked, int]:

@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 from annotation.api.team import site
 from annotation.models import Member, Project, Role
 from annotation.reading.options import DAY_FIRST, MONTH_FIRST, Options
+from frontend.forms import NOT_ON_OFFER
 from frontend.pages import PageRequest, problems_on, project_page
 from frontend.views import home
 from jobs import service as jobs
@@ -142,7 +143,7 @@ def listing(request: PageRequest, member: Member) -> HttpResponse:
 def act(request: PageRequest, member: Member, id: int) -> HttpResponse:
     source = get_object_or_404(member.project.sources, pk=id)
     if request.POST.get("action") not in ACTIONS:
-        raise Problem("That choice is not on offer. Reload the page and try again.")
+        raise Problem(NOT_ON_OFFER)
     action, done = ACTIONS[request.POST["action"]]
     action(source)
     messages.success(request, done)

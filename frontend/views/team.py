@@ -11,8 +11,8 @@ from django.views.decorators.http import require_POST
 from annotation import reviewing, team
 from annotation.api.team import site
 from annotation.models import Member, Role
+from frontend.forms import chosen
 from frontend.pages import PageRequest, project_page
-from jobs.problem import Problem
 
 LOOPBACK = ("//127.0.0.1", "//localhost", "//[::1]")
 
@@ -49,7 +49,7 @@ def overview(request: PageRequest, member: Member) -> HttpResponse:
 @require_POST
 @project_page()
 def invite(request: PageRequest, member: Member) -> HttpResponse:
-    fields = _cleaned(InvitationForm(request.POST))
+    fields = chosen(InvitationForm(request.POST))
     invitation, link = team.invite(member.project, site=site(request), **fields)
     return _show_link(request, link, invitation=invitation)
 
@@ -66,7 +66,7 @@ def withdraw(request: PageRequest, member: Member, id: int) -> HttpResponse:
 @project_page()
 def change(request: PageRequest, member: Member, id: int) -> HttpResponse:
     other = get_object_or_404(member.project.members, pk=id)
-    fields = _cleaned(MemberForm(request.POST))
+    fields = chosen(MemberForm(request.POST))
     team.change(other, fields["role"] or None, fields["counted"], fields["removed"])
     messages.success(request, f"Saved the change for {other.user}.")
     if other == member and (other.removed or not other.may(Role.MANAGER)):
@@ -87,9 +87,3 @@ def _show_link(request: PageRequest, link: str, **context: Any) -> HttpResponse:
     local = any(host in link for host in LOOPBACK)
     context |= {"link": link, "code": code, "local": local}
     return render(request, "frontend/team_link.html", context)
-
-
-def _cleaned(form: forms.Form) -> dict[str, Any]:
-    if not form.is_valid():
-        raise Problem("That choice is not on offer. Reload the page and try again.")
-    return form.cleaned_data

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 
 from annotation.api.errors import valid
 from annotation.models import Member, Project, Role
+from frontend.forms import class_options
 from frontend.pages import PageRequest, back, problems_on, project_page
 from jobs import service as jobs
 from monitoring.tracking import rejected, seeds, service
@@ -43,7 +44,7 @@ class SeedsForm(forms.Form):
     def __init__(self, project: Project, *given: Any) -> None:
         super().__init__(*given)
         self.project = project
-        options = [("", "Any"), *((each.name, each.title) for each in project.active_classes())]
+        options = [("", "Any"), *class_options(project.active_classes())]
         if isinstance(field := self.fields["labelled"], forms.ChoiceField):
             field.choices = options
 

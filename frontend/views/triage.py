@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 from annotation import access, classes
 from annotation.api.errors import valid
 from annotation.models import Annotation, Member, Role
+from frontend.forms import class_options
 from frontend.pages import PageRequest, back, project_page
 from frontend.templatetags.shell import duration
 from jobs.problem import Problem
@@ -102,7 +103,7 @@ def _shared(member: Member) -> dict[str, Any]:
     return {
         "class_by_id": by_id,
         "classes": active,
-        "class_options": [(each.name, each.title) for each in active],
+        "class_options": class_options(active),
         "irrelevant": classes.irrelevant(active),
         "has_actionable": any(each.actionable for each in active),
         "priorities": Annotation.Priority.choices,
