@@ -3,7 +3,7 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path, reverse
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from annotation import languages
@@ -65,9 +65,3 @@ def _shares(counts: Sequence[Any], title: Callable[[str], str]) -> list[tuple[st
     total = sum(count for _, count in counts)
     shown = counts[:SHARES_SHOWN]
     return [(title(code), count / total) for code, count in shown if count >= total / 100]
-
-
-routes = [
-    path("", overview, name="communities"),
-    path("<int:id>/name/", name, name="community-name"),
-]

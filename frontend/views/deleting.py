@@ -5,7 +5,7 @@ from django.contrib import messages
 from django.db.models import Max
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
-from django.urls import path, reverse
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from annotation import projects, tombstones
@@ -130,11 +130,3 @@ def _selection(request: PageRequest, member: Member) -> selecting.Selection:
     if ids := ticked(request):
         return selecting.Selection(ids, up_to=up_to)
     raise Problem("Tick some posts first, or choose all that match.")
-
-
-routes = [
-    path("settings/deleting/", overview, name="deleting"),
-    path("settings/deleting/let-back/", let_back, name="let-back"),
-    path("settings/deleting/project/", whole_project, name="delete-project"),
-    path("posts/delete/", posts, name="delete-posts"),
-]

@@ -1,6 +1,6 @@
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path, reverse
+from django.urls import reverse
 
 from annotation.api.errors import valid
 from annotation.models import Member, Role
@@ -47,9 +47,3 @@ def document(request: PageRequest, member: Member, id: int) -> HttpResponse:
         return redirect(f"{url}?format={format}&personal={personal}")
     outline = DraftReading(found, masked=not personal).outline()
     return render(request, "frontend/briefing_print.html", {"outline": outline})
-
-
-routes = [
-    path("", draft, name="draft"),
-    path("document/", document, name="draft-document"),
-]

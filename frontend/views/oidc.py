@@ -10,7 +10,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import path, reverse
+from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
@@ -126,10 +126,3 @@ def _client(issuer: str, client_id: str, client_secret: str) -> Any:
             "default_timeout": 10,
         },
     )
-
-
-routes = [
-    path("start/", start, name="oidc-start"),
-    path("back/", back, name="oidc-back"),
-    path("disconnect/", disconnect, name="oidc-disconnect"),
-]

@@ -6,7 +6,6 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path
 from django.utils.http import urlencode
 from django.views.decorators.http import require_POST
 
@@ -134,12 +133,3 @@ def _setting_up(project: Project) -> dict[str, Any]:
         "settled": settled,
         "present": set(present.values_list("code", flat=True)),
     }
-
-
-routes = [
-    path("", overview, name="places"),
-    path("gazetteer/", gazetteer, name="gazetteer"),
-    path("names/", names, name="place-names"),
-    path("corrections/", correct, name="place-correct"),
-    path("corrections/<int:id>/withdraw/", withdraw, name="place-withdraw"),
-]

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path, reverse
+from django.urls import reverse
 
 from annotation.models import Member, Role
 from frontend.pages import PageRequest, problems_on, project_page
@@ -65,10 +65,3 @@ def edit(request: PageRequest, member: Member, slug: str = "") -> HttpResponse:
                 saved = questions.add(project, **form.cleaned_data)
             return redirect(reverse("posts", args=[project.slug], query={"question": saved.slug}))
     return render(request, "frontend/posts_question.html", {"form": form, "question": question})
-
-
-routes = [
-    path("", listing, name="questions"),
-    path("new/", edit, name="question-new"),
-    path("<str:slug>/change/", edit, name="question"),
-]

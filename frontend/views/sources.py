@@ -7,7 +7,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path, reverse
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from annotation.api.team import site
@@ -15,7 +15,6 @@ from annotation.models import Member, Project, Role
 from annotation.reading.options import DAY_FIRST, MONTH_FIRST, Options
 from frontend.forms import NOT_ON_OFFER
 from frontend.pages import PageRequest, problems_on, project_page
-from frontend.views import home
 from jobs import service as jobs
 from jobs.problem import Problem
 from monitoring.models.sources import Source
@@ -154,11 +153,3 @@ def _listed(project: Project) -> dict[str, Any]:
     tracks = Tracking.objects.filter(project=project).exists()
     no_worker = not jobs.workers_for("poll")
     return {"sources": list(project.sources.all()), "tracks": tracks, "no_worker": no_worker}
-
-
-routes = [
-    path("", overview, name="sources"),
-    path("list/", listing, name="sources-list"),
-    path("live/", home.live_posts, name="live"),
-    path("<int:id>/", act, name="source-action"),
-]

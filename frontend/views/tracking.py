@@ -5,7 +5,6 @@ from django.contrib import messages
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path
 from django.views.decorators.http import require_POST
 
 from annotation.api.errors import valid
@@ -113,12 +112,3 @@ def _state(project: Project) -> dict[str, Any]:
     tracking = service.current(project)
     judged = tracking.kept + tracking.rejected if tracking else 0
     return {"tracking": tracking, "share": tracking.kept / judged if tracking and judged else None}
-
-
-routes = [
-    path("", overview, name="tracking"),
-    path("state/", state, name="tracking-state"),
-    path("start/", start, name="tracking-start"),
-    path("stop/", stop, name="tracking-stop"),
-    path("rejected/<int:id>/rescue/", rescue, name="tracking-rescue"),
-]
