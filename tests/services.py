@@ -48,7 +48,8 @@ def postgres(kept=None):
 
         if not Path(folder, "data").exists():
             run("initdb", "-Utocsin", "-Atrust", "-EUTF8", "--locale=C.UTF-8", "--no-sync")
-        run("pg_ctl", "start", "-l", "log", "-o", f"-h 127.0.0.1 -p {port} -k {folder}")
+        memory = "-c shared_buffers=1GB" if kept else ""  # as in docker/compose.yaml
+        run("pg_ctl", "start", "-l", "log", "-o", f"-h 127.0.0.1 -p {port} -k {folder} {memory}")
         try:
             yield f"postgres://tocsin@127.0.0.1:{port}/postgres"
         finally:

@@ -1,12 +1,10 @@
 """Times every page, API read, job and command in projects of up to a million posts.
 
-    python -m benchmarks.scale build FOLDER DATA     # kept in FOLDER, for the others
-    python -m benchmarks.scale requests FOLDER
-    python -m benchmarks.scale team FOLDER
-    python -m benchmarks.scale commands FOLDER       # which ends by deleting the projects
-    python -m benchmarks.scale report FOLDER
-
-It needs Linux, whose /proc has the processor time of PostgreSQL's processes.
+python -m benchmarks.scale build FOLDER DATA     # kept in FOLDER, for the others
+python -m benchmarks.scale requests FOLDER
+python -m benchmarks.scale team FOLDER
+python -m benchmarks.scale commands FOLDER       # which ends by deleting the projects
+python -m benchmarks.scale report FOLDER
 """
 
 NAME = "storm"  # of the project

@@ -15,7 +15,6 @@ def main() -> None:
     parser.add_argument("--databases", nargs="+", choices=sites.DATABASES, default=sites.DATABASES)
     parser.add_argument("--seed", type=int, default=0, help="of the words and places asked for")
     parser.add_argument("--only", default="", help="the routes with this in their path")
-    parser.add_argument("--clock", choices=["wall", "cpu"], default="wall", help="to report")
     asked = parser.parse_args()
     with sites.opened(asked.folder.resolve(), asked.databases, asked.sizes) as every:
         for site in every:
@@ -23,13 +22,15 @@ def main() -> None:
                 case "build":
                     build(site, asked.data)
                 case "requests":
-                    site.keep("requests", site.inside("requests", asked.seed, asked.only))
+                    with site.serving() as server:
+                        walked = site.inside("requests", server.url, asked.seed, asked.only)
+                    site.keep("requests", walked)
                 case "team":
                     site.keep("team", team.measure(site))
                 case "commands":
                     commands.measure(site)
         if asked.step == "report":
-            print(*report.tables(every, asked.clock), sep="\n")
+            print(*report.tables(every), sep="\n")
 
 
 def build(site: Site, data: Path) -> None:

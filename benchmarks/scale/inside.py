@@ -1,15 +1,15 @@
 """The steps that need Django, for the installation in the environment. Prints figures as JSON."""
 
 import json
-import os
 import sys
-from collections import Counter, defaultdict
+import time
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from benchmarks.scale import NAME, clocks
+from benchmarks.scale import NAME
 from tocsin import cli
 
 
@@ -22,15 +22,15 @@ def main(step: str, *arguments: str) -> dict[str, Any]:
     if step == "requests":
         from benchmarks.scale import walk
 
-        return walk.measure(project, int(os.environ["POSTMASTER"]), *arguments)
-    totals: dict[str, Counter[str]] = defaultdict(Counter)
+        return walk.measure(project, *arguments)
+    totals: dict[str, float] = defaultdict(float)
 
     @contextmanager
     def timed(name: str) -> Iterator[None]:
-        with clocks.timing() as spent:
-            yield
-        print(f"{name}: CPU {spent.cpu:.1f} s", file=sys.stderr)
-        totals[name].update(vars(spent))
+        started = time.perf_counter()
+        yield
+        totals[name] += time.perf_counter() - started
+        print(f"{name}: {totals[name]:.1f} s so far", file=sys.stderr)
 
     furnishing.furnish(project, Path(*arguments), timed)
     return totals

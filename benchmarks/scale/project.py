@@ -12,8 +12,8 @@ from annotation.models import Project
 from benchmarks import datasets
 from jobs.runner import silent
 from learning import encoders, serving, training, vectors
+from learning.interface import unit
 from learning.models import Prediction, Vector, pack
-from monitoring.search.scoring import unit
 
 REAL_VECTORS, BATCH = 1000, 20_000
 ACTIONABLE = ["affected_people_and_evacuations", "infrastructure_and_utilities_damage"]

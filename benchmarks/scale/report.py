@@ -11,7 +11,7 @@ TARGET = 0.3  # seconds
 WORTH_A_ROW = 0.1  # seconds
 
 
-def tables(sites: Sequence[Site], clock: str) -> Iterator[str]:
+def tables(sites: Sequence[Site]) -> Iterator[str]:
     def table(title: str, rows: dict[str, list[str]]) -> Iterator[str]:
         yield f"\n| {title} | {' | '.join(map(str, sites))} |\n|---|{'--:|' * len(sites)}"
         yield from (f"| {name} | {' | '.join(cells)} |" for name, cells in rows.items())
@@ -21,17 +21,21 @@ def tables(sites: Sequence[Site], clock: str) -> Iterator[str]:
         return {name: [cell(e[name]) if e.get(name) else "" for e in found] for name in names}
 
     walks = [
-        {route: [each[clock] for each in own] for route, own in site.kept("requests").items()}
+        {route: [each["seconds"] for each in own] for route, own in site.kept("requests").items()}
         for site in sites
     ]
+    firsts = [{route: own.pop(0) for route, own in walk.items() if own} for walk in walks]
     slow = {name for walk in walks for name, own in walk.items() if own and _p95(own) > WORTH_A_ROW}
     summaries = [_summary(walk) for walk in walks]
     yield from table("Requests", rows(summaries, str))
     shown = [{f"`{name}`": own for name, own in walk.items() if name in slow} for walk in walks]
     yield from table("p95, ms", rows(shown, lambda own: _milliseconds(_p95(own))))
+    late = {name for first in firsts for name, seconds in first.items() if seconds > TARGET}
+    shown = [{f"`{name}`": own for name, own in first.items() if name in late} for first in firsts]
+    yield from table("The first request, ms", rows(shown, _milliseconds))
     yield from table("Fifty annotators", rows([_team(site.kept("team")) for site in sites], str))
     work = [site.kept("work") for site in sites]
-    yield from table("Seconds", rows(work, lambda spent: f"{spent[clock]:,.1f}"))
+    yield from table("Seconds", rows(work, "{:,.1f}".format))
 
 
 def _summary(walk: dict[str, list[float]]) -> dict[str, str]:

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -10,7 +11,6 @@ from typing import Any
 
 import psycopg
 
-from benchmarks.scale import clocks
 from tests import services
 from tests.installation import ROOT, Installation
 
@@ -23,8 +23,6 @@ class Site(Installation):
         self.url = cluster and f"{cluster.rpartition('/')[0]}/posts{size}"
         super().__init__(kept / f"{self.database}-{size}", DATABASE_URL=self.url)
         self.backup = kept / f"backup-{size}.zip"
-        pid_file = kept / "cluster" / "data" / "postmaster.pid"
-        self.postmaster = int(pid_file.read_text().split()[0]) if cluster else 0
         if not (home := self.folder / "home").exists():
             home.mkdir(parents=True)
             (kept / "encoders").mkdir(exist_ok=True)
@@ -40,15 +38,15 @@ class Site(Installation):
     def inside(self, *arguments: object) -> dict[str, Any]:
         """What `benchmarks.scale.inside` measures, with Django set up for this installation."""
         command = [sys.executable, "-m", "benchmarks.scale.inside", *map(str, arguments)]
-        env = self.env | {"POSTMASTER": str(self.postmaster)}
-        return json.loads(subprocess.check_output(command, env=env, cwd=ROOT))
+        return json.loads(subprocess.check_output(command, env=self.env, cwd=ROOT))
 
     def timed(self, name: str, *arguments: object) -> None:
         """A whole `tocsin` command."""
-        with clocks.timing(self.postmaster) as spent:
-            self.run(*arguments)
-        print(f"{self}: {name}, {spent.wall:.1f} s, CPU {spent.cpu:.1f} s", file=sys.stderr)
-        self.keep("work", {name: vars(spent)})
+        started = time.perf_counter()
+        self.run(*arguments)
+        seconds = time.perf_counter() - started
+        print(f"{self}: {name}, {seconds:.1f} s", file=sys.stderr)
+        self.keep("work", {name: seconds})
 
     def keep(self, part: str, figures: dict[str, Any]) -> None:
         (self.folder / f"{part}.json").write_text(json.dumps(self.kept(part) | figures))

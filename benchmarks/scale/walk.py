@@ -1,25 +1,25 @@
-"""Whole requests to every route that can be read, and "save and next", in this process."""
+"""Whole requests to every route that can be read, and "save and next", through a real server."""
 
+import time
 import uuid
 from collections.abc import Callable, Iterator
-from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
-from django.db import connection
 from django.test import Client
 
 from annotation import accounts
 from annotation.models import Member, Project, Role
-from benchmarks.scale import clocks
+from benchmarks.peers.processes import Browser
 from benchmarks.scale.asking import Draws
 from jobs.models import Job
 from jobs.runner import silent
 from summarization import briefings, recipes
 from summarization.models import Edition, SubEvent
+from tests.services import until
 from tests.tocsin.routes import ROUTES, Route
 
-DRAWS, PAIRS, SAVES = 2, 12, 20
+DRAWS, FEWEST_DRAWS, PAIRS, SAVES = 2, 6, 12, 20
 # They read no post, and need a secret, another server, a draft or an upload that waits.
 LEFT_OUT = {
     *("/sign-in/*/", "/join/*/", "/oidc/back/", "/metrics", "/api/~/imports/*/preview/"),
@@ -29,10 +29,10 @@ LEFT_OUT = {
 Timing = dict[str, Any]
 
 
-def measure(project: Project, postmaster: int, seed: str, only: str = "") -> dict[str, Any]:
-    """For each route, the times of its requests."""
-    backend = connection.connection.info.backend_pid if postmaster else 0
-    walker = Walker(project, Draws(project, int(seed)), partial(clocks.timing, postmaster, backend))
+def measure(project: Project, url: str, seed: str, only: str = "") -> dict[str, Any]:
+    """For each route, the times of its requests. The first is the server's first there."""
+    walker = Walker(project, Draws(project, int(seed)), url)
+    until(lambda: not Job.objects.filter(state__in=Job.ACTIVE).exists(), seconds=600)
     routes = [r for r in ROUTES if r.reads != "-" and r.path not in LEFT_OUT]
     figures = {route.path: list(walker.read(route)) for route in routes if only in route.path}
     if only in "Save and next":
@@ -41,10 +41,10 @@ def measure(project: Project, postmaster: int, seed: str, only: str = "") -> dic
 
 
 class Walker:
-    def __init__(self, project: Project, draws: Draws, timing: Callable[[], Any]) -> None:
-        self.project, self.draws, self.timing = project, draws, timing
-        self.manager = _client(project.members.get(user=accounts.owner()))
-        self.annotator = _client(self._member(0))
+    def __init__(self, project: Project, draws: Draws, url: str) -> None:
+        self.project, self.draws, self.url = project, draws, url
+        self.manager = self._signed_in(project.members.get(user=accounts.owner()))
+        self.annotator = self._signed_in(self._member(0))
         edition = Edition.objects.filter(briefing__in=project.briefings.exclude(name="")).last()
         assert edition
         if not SubEvent.objects.exists():
@@ -67,31 +67,26 @@ class Walker:
     def read(self, route: Route) -> Iterator[Timing]:
         """As a manager, and in turn as an annotator, from whom some answers are kept."""
         people = [self.manager, self.annotator if route.reads == Role.VIEWER else self.manager]
-        for number, names in enumerate(self.draws.cases(route, PAIRS)):
-            if not number:  # a process compiles a template and loads a model once
-                self.manager.get(self._url(route, names)).getvalue()
-            for turn in range(DRAWS):
-                url = self._url(route, names)
-                with self.timing() as spent:
-                    response = people[turn % 2].get(url, follow=True)
-                    response.getvalue()
-                assert response.status_code == 200, (url, response.getvalue())
-                yield {"url": url, "filters": names, **vars(spent)}
+        cases = list(self.draws.cases(route, PAIRS))
+        for names in cases:
+            for turn in range(max(DRAWS, FEWEST_DRAWS // len(cases))):
+                url, started = self._url(route, names), time.perf_counter()
+                people[turn % 2].get(url)
+                yield {"url": url, "seconds": time.perf_counter() - started}
 
     def save(self, number: int, languages: list[str]) -> Iterator[Timing]:
         member = self._member(number)
         member.languages = languages
         member.save()
-        send = partial(_client(member).post, content_type="application/json")
-        api = f"/api/projects/{self.project.slug}"
-        hand = send(f"{api}/next/", {"count": 3}).json()
+        send, api = self._signed_in(member).post, f"/api/projects/{self.project.slug}"
+        hand = send(f"{api}/next/", json={"count": 3}).json()
         for _ in range(SAVES):
             if not hand["posts"]:
                 return
             answer = {"post": hand["posts"][0]["id"], "labels": self.draws.classes[:1], "next": 3}
-            with self.timing() as spent:
-                hand = send(f"{api}/annotations/", answer | {"key": uuid.uuid4()}).json()["next"]
-            yield {"url": f"{api}/annotations/", "filters": languages, **vars(spent)}
+            url, started = f"{api}/annotations/", time.perf_counter()
+            hand = send(url, json=answer | {"key": uuid.uuid4().hex}).json()["next"]
+            yield {"url": url, "seconds": time.perf_counter() - started}
 
     def _member(self, number: int) -> Member:
         return self.project.members.get(user__username=f"annotator{number}")
@@ -101,8 +96,10 @@ class Walker:
         path = path.replace("*", str(self.things[route.thing]()))
         return f"{path}?{urlencode(self.draws.query(names))}".rstrip("?")
 
-
-def _client(member: Member) -> Client:
-    client = Client(headers={"host": "localhost"})
-    client.force_login(member.user)
-    return client
+    def _signed_in(self, member: Member) -> Browser:
+        client, browser = Client(), Browser(self.url)
+        client.force_login(member.user)
+        browser.cookies.update({name: each.value for name, each in client.cookies.items()})
+        browser.get("/")
+        browser.headers["X-CSRFToken"] = browser.cookies["tocsin_csrf"]
+        return browser
