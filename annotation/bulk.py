@@ -28,10 +28,13 @@ def insert(model: type[models.Model], names: Sequence[str], rows: Sequence[Seque
 
 
 def among(values: Iterable[int] | Iterable[str]) -> RawSQL | list[Any]:
-    """The right side of an `__in`. SQLite takes it as one parameter, which is far quicker."""
+    """The right side of an `__in`, in one piece. A parameter for each value is far slower."""
     listed = list(values)
     if listed and connection.vendor == "sqlite":
         return RawSQL("SELECT value FROM json_each(%s)", [orjson.dumps(listed).decode()])
+    if listed and all(isinstance(each, int) for each in listed):
+        # Not a subquery: PostgreSQL plans a list well even before it has a table's statistics.
+        return RawSQL(",".join(map(str, listed)), [])
     return listed
 
 

@@ -1,3 +1,6 @@
+from collections.abc import Iterable
+from functools import reduce
+from operator import or_
 from typing import TYPE_CHECKING, Any
 
 from django.db import models
@@ -41,3 +44,8 @@ class Has(models.Lookup):
     def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
         column, params = self.process_lhs(compiler, connection)
         return f"{column} LIKE %s", [*params, f"%,{int(self.rhs)},%"]
+
+
+def has_any(field: str, numbers: Iterable[int]) -> models.Q:
+    conditions = (models.Q(**{f"{field}__has": each}) for each in numbers)
+    return reduce(or_, conditions, models.Q(pk__in=[]))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.db import connection
 from django.db.models import Exists, OuterRef, Q, QuerySet, Value
 from django.db.models.functions import Lower
 from django.db.models.lookups import Exact
@@ -95,6 +96,8 @@ def each_tried(posts: QuerySet[Post]) -> QuerySet[Post]:
 
     Otherwise SQLite starts from the filter, and goes through all that pass it, again and again.
     """
+    if connection.vendor != "sqlite":
+        return posts
     return Post.objects.filter(Exists(posts.filter(pk=OuterRef("pk"))))
 
 

@@ -26,12 +26,14 @@ _VECTOR = (
     f"'{' ' * len(_PUNCTUATION)}'))"
 )
 _CREATE = {
-    "postgresql": "CREATE INDEX IF NOT EXISTS wording_text ON annotation_wording "
-    f"USING gin ({_VECTOR})",
+    # Stored, or a phrase or a common word would have every text that it is tried on parsed again.
+    "postgresql": "ALTER TABLE annotation_wording ADD COLUMN IF NOT EXISTS terms tsvector "
+    f"GENERATED ALWAYS AS ({_VECTOR}) STORED; "
+    "CREATE INDEX IF NOT EXISTS wording_text ON annotation_wording USING gin (terms)",
     "sqlite": "CREATE VIRTUAL TABLE IF NOT EXISTS wording_text USING fts5(joined_tokens, "
     "content='', tokenize=\"unicode61 categories 'L* N* M*' remove_diacritics 0\")",
 }
-_MATCHES = f"{_VECTOR.replace('%', '%%')} @@ to_tsquery('simple', %s)"
+_MATCHES = "terms @@ to_tsquery('simple', %s)"
 _SOME = {
     "postgresql": f"SELECT id FROM annotation_wording WHERE {_MATCHES} AND project_id = %s "
     "LIMIT %s",

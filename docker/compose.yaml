@@ -40,6 +40,7 @@ services:
 
   postgres:
     image: postgres:17-bookworm
+    command: [postgres, -c, shared_buffers=1GB] # holds the indexes of a million posts
     environment:
       POSTGRES_USER: tocsin
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in docker/.env}

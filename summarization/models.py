@@ -27,7 +27,7 @@ class Briefing(models.Model):
         ordering = ["name"]
         constraints = [
             models.UniqueConstraint(
-                fields=["project", "recipe_key"], condition=Q(name=""), name="draft_once"
+                fields=["project", "recipe_key"], condition=Q(name=""), name="unsaved_once"
             ),
             models.UniqueConstraint(
                 fields=["project", "name"], condition=~Q(name=""), name="briefing_name_once"

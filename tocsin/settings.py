@@ -66,6 +66,13 @@ if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
         # Most builds of SQLite leave a deleted row's bytes in the file unless told otherwise.
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-32000; PRAGMA secure_delete=1",
     }
+else:
+    # PostgreSQL's defaults are for spinning disks and long reports. Compiling a query or starting
+    # helpers for it takes longer than a page does. `?options=` in DATABASE_URL replaces these.
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault(
+        "options",
+        "-c jit=off -c max_parallel_workers_per_gather=0 -c random_page_cost=1.1 -c work_mem=32MB",
+    )
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Models and uploads: a folder, or a bucket as in s3://name/prefix.

@@ -742,6 +742,7 @@ class Migration(migrations.Migration):
                 (
                     "wording",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="posts",
                         to="annotation.wording",
@@ -1279,7 +1280,13 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="post",
             index=models.Index(
-                fields=["project", "created_at", "wording"], name="annotation__project_807ffb_idx"
+                fields=["project", "created_at", "wording", "id"], name="posts_in_time"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="post",
+            index=models.Index(
+                fields=["wording", "id", "project", "created_at"], name="posts_of_text"
             ),
         ),
         migrations.AddIndex(

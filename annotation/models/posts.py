@@ -89,7 +89,7 @@ class Post(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="posts", db_index=False)
     external_id = models.CharField(max_length=255, help_text="The `id` in files and in the API.")
     text = models.TextField(help_text="Exactly as it came.")
-    wording = models.ForeignKey(Wording, models.CASCADE, related_name="posts")
+    wording = models.ForeignKey(Wording, models.CASCADE, related_name="posts", db_index=False)
     created_at = models.DateTimeField(null=True, help_text="When it was posted, if known.")
     arrived_at = models.DateTimeField(db_default=Now(), help_text="Retention counts from here.")
     author = models.TextField(blank=True)
@@ -105,7 +105,9 @@ class Post(models.Model):
         ]
         indexes = [
             models.Index(fields=["project", "id"]),
-            models.Index(fields=["project", "created_at", "wording"]),
+            # These two hold all that filters and feeds ask of a post, so its row is seldom read.
+            models.Index(fields=["project", "created_at", "wording", "id"], name="posts_in_time"),
+            models.Index(fields=["wording", "id", "project", "created_at"], name="posts_of_text"),
             models.Index("project", Lower("author"), name="post_by_author"),
         ]
 

@@ -371,7 +371,7 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(
                 condition=models.Q(("name", "")),
                 fields=("project", "recipe_key"),
-                name="draft_once",
+                name="unsaved_once",
             ),
         ),
         migrations.AddConstraint(
