@@ -1,19 +1,40 @@
 """A version's scores on the project's held-out posts, or on a labelled file."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
+from threading import Lock
 from typing import Any
 
-from annotation import classes, draws, languages, priorities, settling, words
+from cachetools import LRUCache, cached
+
+from annotation import bulk, classes, draws, languages, priorities, settling, words
 from annotation.models import Split
 from annotation.records import Record
+from annotation.words import Tokens
 from jobs.problem import Problem
 from learning import datasets, metrics
-from learning.interface import Example
+from learning.interface import Example, Model, Reading
 from learning.serving import Served
 
 MOST_HELD_OUT = 3000  # more would narrow an interval by little, and slow every training
-BATCH = 2000
+
+
+@dataclass
+class _Remembering:
+    """A `Model` that reads no text twice, as held-out posts are scored again when a few are new."""
+
+    served: Served
+
+    def read(self, texts: Sequence[Tokens]) -> list[Reading]:
+        known = _readings(self.served.version.folder, self.served.basis, len(self.served.classes))
+        new = [text for text in texts if text not in known]
+        known.update(zip(new, self.served.read(new), strict=True))
+        return [known[text] for text in texts]
+
+
+@cached(LRUCache(maxsize=2), lock=Lock())
+def _readings(folder: str, basis: int, classes: int) -> dict[Tokens, Reading]:
+    return {}
 
 
 def held_out(served: Served, split: str) -> list[Example]:
@@ -24,7 +45,7 @@ def held_out(served: Served, split: str) -> list[Example]:
 def on_split(served: Served, split: str) -> dict[str, Any] | None:
     """None while the split has no labels."""
     examples = held_out(served, split)
-    return _scores(served, examples) if examples else None
+    return _scores(served, _Remembering(served), examples) if examples else None
 
 
 def on_test_posts(served: Served) -> dict[str, Any]:
@@ -52,12 +73,9 @@ def on_records(served: Served, records: Sequence[Record]) -> dict[str, Any]:
 
     digests = [draws.digest(" ".join(example.tokens)) for example in examples]
     trained = project.wordings.filter(split=Split.TRAIN, label__isnull=False)
-    seen: set[int] = set()
-    for start in range(0, len(digests), BATCH):
-        batch = trained.filter(digest__in=digests[start : start + BATCH])
-        seen.update(batch.values_list("digest", flat=True))
+    seen = set(trained.filter(digest__in=bulk.among(digests)).values_list("digest", flat=True))
     trained_on = sum(each in seen for each in digests)
-    return _scores(served, examples, events) | {"trained_on": trained_on}
+    return _scores(served, served, examples, events) | {"trained_on": trained_on}
 
 
 def examples_of(
@@ -86,7 +104,7 @@ def examples_of(
 
 
 def _scores(
-    served: Served, examples: Sequence[Example], events: Sequence[str] = ()
+    served: Served, model: Model, examples: Sequence[Example], events: Sequence[str] = ()
 ) -> dict[str, Any]:
     info, multi_label = datasets.class_info(served.classes), served.version.project.multi_label
-    return asdict(metrics.evaluate(served, examples, info, multi_label, events))
+    return asdict(metrics.evaluate(model, examples, info, multi_label, events))

@@ -72,3 +72,8 @@ class Reading:
 class Model(Protocol):
     def read(self, texts: Sequence[Tokens]) -> list[Reading]:
         """A reading per text, in order. A text may be empty, or longer than an encoder's window."""
+
+
+def unit(vectors: Floats) -> Floats:
+    """Of length 1 along the last axis. A zero vector stays as it is."""
+    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9)

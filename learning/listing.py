@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 from annotation import bulk, classes, search, words
 from annotation.models import Label, Member, Post, PostClass, Project
 from annotation.words import Span
+from learning import predictions
 from learning.models import Prediction
 
 PAGE = 50
@@ -107,9 +108,7 @@ def wording_ids(
 
 
 def _of_class(project: Project, wanted: PostClass) -> QuerySet[Prediction]:
-    if project.multi_label:
-        return project.predictions.filter(classes__has=wanted.pk)
-    return project.predictions.filter(classes=(wanted.pk,))
+    return project.predictions.filter(**predictions.of_class(project, wanted))
 
 
 def _or_one(share: float | None) -> float:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import regex
 
 from annotation.words import Tokens
+from learning.models import unpack
 from learning.serving import Served
 
 SAMPLE = 4000
@@ -26,12 +27,14 @@ class Phrase:
 def of_model(served: Served, count: int = 12) -> dict[int, list[Phrase]]:
     """By class id, from a random sample of the version's stored predictions."""
     read = served.version.project.wordings.filter(prediction__basis=served.basis)
-    sample = read.select_related("prediction").order_by("digest")[:SAMPLE]
+    sample = read.order_by("digest").values_list(
+        "joined_tokens", "prediction__packed_attention", "prediction__classes"
+    )
     return leaned_on(
         (
-            (each.tokens, attention.tolist(), each.prediction.classes[0])
-            for each in sample
-            if (attention := each.prediction.attention) is not None
+            (tuple(joined.split()), unpack(attention).tolist(), classes[0])
+            for joined, attention, classes in sample[:SAMPLE]
+            if attention is not None
         ),
         count,
     )
@@ -70,7 +73,7 @@ def leaned_on(
 
 
 def _phrases(tokens: Tokens, attention: Sequence[float]) -> Iterator[tuple[str, float]]:
-    bare = [_EDGES.sub("", token) for token in tokens]
+    bare = [token if token.isalpha() else _EDGES.sub("", token) for token in tokens]
     for index, word in enumerate(bare):
         if word:
             yield word, attention[index]

@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import Exists, F, OuterRef, QuerySet
 
 from annotation import words
-from annotation.models import Wording
+from annotation.models import PostClass, Project, Wording
 from jobs import service as jobs
 from jobs.batches import in_batches
 from jobs.english import counted
@@ -30,6 +30,11 @@ def stale(served: Served, wordings: QuerySet[Wording]) -> QuerySet[Wording]:
     return wordings.filter(~Exists(fresh))
 
 
+def of_class(project: Project, wanted: PostClass) -> dict[str, Any]:
+    """The condition on a prediction. Where a post has one class, it can use the index."""
+    return {"classes__has": wanted.pk} if project.multi_label else {"classes": (wanted.pk,)}
+
+
 def ensure(served: Served, wordings: QuerySet[Wording], report: Report = silent) -> int:
     """Store the live model's predictions where they are missing. Returns how many were."""
     pending = list(stale(served, wordings).order_by("-pk").values_list("pk", flat=True))
@@ -38,14 +43,12 @@ def ensure(served: Served, wordings: QuerySet[Wording], report: Report = silent)
     return len(pending)
 
 
-def of(
-    served: Served, wordings: Sequence[Wording], most_read: int | None = None
-) -> dict[int, Prediction]:
-    """This model's predictions by wording id. Up to `most_read` unstored ones are made now."""
+def of(served: Served, wordings: Sequence[Wording]) -> dict[int, Prediction]:
+    """This model's predictions by wording id. Those that are not stored are made now."""
     found = Prediction.objects.filter(basis=served.basis).in_bulk([each.pk for each in wordings])
     for prediction in found.values():
         prediction.version = served.version
-    missing = [each for each in wordings if each.pk not in found][:most_read]
+    missing = [each for each in wordings if each.pk not in found]
     made = unstored(served, [each.tokens for each in missing])
     return found | {each.pk: prediction for each, prediction in zip(missing, made, strict=True)}
 
@@ -59,9 +62,9 @@ def store(served: Served, wordings: Sequence[Wording]) -> None:
         made, update_conflicts=True, unique_fields=["wording"], update_fields=_WRITTEN
     )
     # If the model has been replaced meanwhile, these may have overwritten its successor's.
-    live = serving.live_version(served.version.project)
-    if live and Served.of(live).basis != served.basis:
-        check_all(live.project_id)
+    live = serving.answering(served.version.project)
+    if live and live.basis != served.basis:
+        check_all(live.version.project_id)
 
 
 def check_all(project_id: int) -> None:

@@ -177,8 +177,8 @@ def _budget(project: Project) -> Budget:
 
 def _fine_tuned(project: Project) -> Served | None:
     """The live model, unless it is a quick one, which would only be this learner's past self."""
-    version = serving.live_version(project)
-    return serving.if_usable(version) if version and version.kind != "quick" else None
+    served = serving.answering(project)
+    return served if served and served.version.kind != "quick" else None
 
 
 def _freshness(served: Served) -> float:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from django.db.models import QuerySet
 
@@ -32,6 +33,14 @@ SHOWS = {
 }
 
 
+class Answer(NamedTuple):
+    """What is compared of a label and a prediction. Whole rows take three times as long to read."""
+
+    classes: tuple[int, ...]
+    rationale: tuple[int, ...] | None
+    confidence: float = 1
+
+
 @dataclass(frozen=True)
 class Filter:
     predicted: PostClass | None = None
@@ -47,7 +56,7 @@ class Filter:
     def compares(self) -> bool:
         return self.label is not None or self.show in ("other-class", "other-rationale")
 
-    def admits(self, label: Label, prediction: Prediction) -> bool:
+    def admits(self, label: Answer, prediction: Answer) -> bool:
         """The conditions that compare a prediction with a label."""
         if self.predicted and self.label:  # a cell of the confusion matrix
             cells = metrics.confused(label.classes, prediction.classes)
@@ -102,10 +111,11 @@ def page(served: Served, wanted: Filter, number: int = 1) -> Page:
         wordings = wordings.filter(pk__in=text_index.matching([(terms, True)]))
     window = slice((number - 1) * PAGE, number * PAGE + 1)
     if wanted.compares:
-        found = _among_labels(served, wordings, wanted)[window]
+        ids = _among_labels(served, wordings, wanted)[window]
     else:
-        found = list(_among_all(served, wordings, wanted)[window])
-    return Page(rows(served, found[:PAGE]), has_more=len(found) > PAGE)
+        ids = list(_among_all(served, wordings, wanted).values_list("pk", flat=True)[window])
+    found = Wording.objects.in_bulk(ids)
+    return Page(rows(served, [found[pk] for pk in ids[:PAGE] if pk in found]), len(ids) > PAGE)
 
 
 def rows(served: Served, wordings: Sequence[Wording]) -> list[Row]:
@@ -128,7 +138,7 @@ def probe(served: Served, text: str, masked: Collection[Sequence[int]] = ()) -> 
     return predictions.unstored(served, [metrics.masked(words.tokens(text), hidden)])[0]
 
 
-def rationale_agreement(label: Label, prediction: Prediction) -> float | None:
+def rationale_agreement(label: Label | Answer, prediction: Prediction | Answer) -> float | None:
     if label.rationale is None or prediction.rationale is None:
         return None
     return words.overlap_f1(label.rationale, prediction.rationale)
@@ -139,15 +149,15 @@ def _among_all(served: Served, wordings: QuerySet[Wording], wanted: Filter) -> Q
         wordings = wordings.filter(label=None)
     elif wanted.show == "labelled":
         wordings = wordings.filter(pk__in=served.version.project.labels.values("pk"))
+    project = served.version.project
     asked = {
-        "classes__has": wanted.predicted and wanted.predicted.pk,
+        **(predictions.of_class(project, wanted.predicted) if wanted.predicted else {}),
         "confidence__gte": wanted.min_confidence,
         "confidence__lte": wanted.max_confidence,
     }
     conditions: dict[str, object] = {k: v for k, v in asked.items() if v is not None}
     if conditions or wanted.order != "newest":
         # With its project named, SQLite starts from the predictions and not from the wordings.
-        project = served.version.project
         narrow = wanted.show == "labelled" or (wanted.phrase and not bulk.are_many(wordings))
         broad = wanted.order == "newest" and bulk.are_many(project.predictions.filter(**conditions))
         conditions |= {"basis": served.basis} | ({} if narrow or broad else {"project": project})
@@ -155,16 +165,29 @@ def _among_all(served: Served, wordings: QuerySet[Wording], wanted: Filter) -> Q
     return wordings.order_by(ORDERS[wanted.order])
 
 
-def _among_labels(served: Served, wordings: QuerySet[Wording], wanted: Filter) -> list[Wording]:
+def _among_labels(served: Served, wordings: QuerySet[Wording], wanted: Filter) -> list[int]:
     wordings = wordings.filter(label__project=served.version.project)
     if wanted.label:
         wordings = wordings.filter(label__classes__has=wanted.label.pk)
-    newest = wordings.select_related("label").order_by("-pk")[:MOST_COMPARED]
+    if wanted.show == "other-rationale":
+        wordings = wordings.filter(label__rationale__isnull=False)
+    newest = wordings.order_by("-label").values_list("pk", "label__classes", "label__rationale")
     # The model can't agree with a retired class.
     in_use = {each.pk for each in served.classes}
-    found = [each for each in newest if not in_use.isdisjoint(each.label.classes)]
-    read = predictions.of(served, found, most_read=MOST_READ_AT_ONCE)
-    found = [each for each in found if each.pk in read and wanted.admits(each.label, read[each.pk])]
+    given = {pk: Answer(*own) for pk, *own in newest[:MOST_COMPARED] if in_use.intersection(own[0])}
+    read = _answers(served, list(given))
+    found = [pk for pk in given if pk in read and wanted.admits(given[pk], read[pk])]
     if wanted.order != "newest":
-        found.sort(key=lambda each: read[each.pk].confidence, reverse=wanted.order == "most-sure")
+        found.sort(key=lambda pk: read[pk].confidence, reverse=wanted.order == "most-sure")
     return found
+
+
+def _answers(served: Served, ids: list[int]) -> dict[int, Answer]:
+    stored = Prediction.objects.filter(pk__in=bulk.among(ids), basis=served.basis)
+    found = {pk: Answer(*own) for pk, *own in stored.values_list("pk", *Answer._fields)}
+    missing = Wording.objects.in_bulk([pk for pk in ids if pk not in found][:MOST_READ_AT_ONCE])
+    made = predictions.unstored(served, [each.tokens for each in missing.values()])
+    return found | {
+        pk: Answer(each.classes, each.rationale, each.confidence)
+        for pk, each in zip(missing, made, strict=True)
+    }

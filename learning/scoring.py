@@ -43,10 +43,9 @@ def run(job: Job, report: Report) -> dict[str, int]:
 
 def backlog(project: Project) -> int:
     """How many wordings the live model has yet to read."""
-    version = serving.live_version(project)
-    if version is None:
+    if not (served := serving.answering(project)):
         return 0
-    return project.tally.wordings - Prediction.objects.filter(version=version).count()
+    return project.tally.wordings - Prediction.objects.filter(version=served.version).count()
 
 
 def _stage(batch: sweeps.Batch) -> str:

@@ -86,12 +86,18 @@ class Served:
         return replace(reading, scores=scores, classes=classes)
 
 
-def if_usable(version: ModelVersion) -> Served | None:
+def if_usable(version: ModelVersion, gpu: bool = False) -> Served | None:
     """None once all of its classes have been retired."""
     try:
-        return Served.of(version)
+        return Served.of(version, gpu)
     except Problem:
         return None
+
+
+def answering(project: Project, gpu: bool = False) -> Served | None:
+    """The live model, for work that goes on without one."""
+    version = live_version(project)
+    return version and if_usable(version, gpu)
 
 
 def live_version(project: Project) -> ModelVersion | None:

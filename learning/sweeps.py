@@ -46,9 +46,7 @@ class Goal:
     @classmethod
     def of(cls, project_id: int) -> "Goal":
         project = Project.objects.select_related("tally").get(pk=project_id)
-        version = serving.live_version(project)
-        served = Served.of(version, gpu=True) if version else None
-        return cls(project, served, choices.encoder(project))
+        return cls(project, serving.answering(project, gpu=True), choices.encoder(project))
 
     def lacking(self, work: str, ids: Iterable[int]) -> QuerySet[Wording]:
         # By id alone: given the project too, SQLite walks the project's whole index.

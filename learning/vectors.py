@@ -27,10 +27,6 @@ _remembered: LRUCache[tuple[int, str, Tokens], bytes] = LRUCache(maxsize=50_000)
 _remembering = threading.Lock()
 
 
-def encoder_name(project: Project) -> str:
-    return choices.encoder(project)
-
-
 def encoders_folder() -> Path:
     return settings.HOME / "encoders"
 

@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial, reduce
-from operator import or_
+from functools import partial
 from typing import Any
 
 from django.db.models import F, Q, QuerySet
 
 from annotation import priorities
 from annotation.classes import successors
+from annotation.fields import has_any
 from annotation.models import Post, Project
 from jobs.batches import in_batches
 from jobs.english import counted
@@ -48,12 +48,8 @@ class Stored(Candidate):
 
 def in_classes(posts: QuerySet[Post], class_ids: Collection[int]) -> QuerySet[Post]:
     """By a person's label, and by the model's answer only where there is none."""
-
-    def having(field: str) -> Q:
-        return reduce(or_, (Q(**{f"{field}__classes__has": pk}) for pk in class_ids), Q(pk=None))
-
-    unlabelled = Q(wording__label__isnull=True)
-    return posts.filter(having("wording__label") | (unlabelled & having("wording__prediction")))
+    by_model = Q(wording__label__isnull=True) & has_any("wording__prediction__classes", class_ids)
+    return posts.filter(has_any("wording__label__classes", class_ids) | by_model)
 
 
 def without_class(posts: QuerySet[Post]) -> QuerySet[Post]:

@@ -106,9 +106,9 @@ def _why_empty(project: Project, recipe: Recipe) -> str:
 def _read(
     project: Project, posts: QuerySet[Post], window: Window, patient: bool, report: Report
 ) -> None:
-    if not (version := serving.live_version(project)):
+    if not (served := serving.answering(project)):
         return
-    served, window.model = serving.Served.of(version), str(version)
+    window.model = str(served.version)
     wordings = project.wordings.filter(pk__in=posts.values("wording"))
     wordings = wordings.filter(label__rationale__isnull=True)
     if patient or (count := predictions.stale(served, wordings).count()) <= MOST_READ_IN_A_JOB:
@@ -116,7 +116,9 @@ def _read(
         return
     jobs.request("score", project.pk)
     window.complete = False
-    window.notes.append(f"{version} has yet to read {count:,} of these posts. Refresh it later.")
+    window.notes.append(
+        f"{served.version} has yet to read {count:,} of these posts. Refresh it later."
+    )
     unread = wordings.filter(label__isnull=True, prediction__isnull=True)
     if first_unread := unread.aggregate(pk=Min("pk"))["pk"]:
         window.last_wording = first_unread - 1

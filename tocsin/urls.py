@@ -1,14 +1,14 @@
 from django.urls import URLPattern, URLResolver, include, path
-from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+from drf_spectacular.views import SpectacularSwaggerSplitView
 
 from annotation.api.projects import Projects
-from tocsin import health, metrics
+from tocsin import api_schema, health, metrics
 
 IN_PROJECT = "projects/<str:project>/"
 docs = SpectacularSwaggerSplitView.as_view(url_name="api:schema", template_name="frontend/api.html")
 api: list[URLPattern | URLResolver] = [
     path("", docs, name="docs"),
-    path("schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("schema/", api_schema.Schema.as_view(), name="schema"),
     path("projects/", Projects.as_view(), name="projects"),
     path(IN_PROJECT, include("annotation.api.urls")),
     path(IN_PROJECT, include("learning.api.urls")),

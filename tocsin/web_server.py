@@ -1,7 +1,6 @@
 """Waitress, which refuses a request that is too large before Django sees it."""
 
 import socket
-from importlib import import_module
 
 import orjson
 import waitress
@@ -11,6 +10,7 @@ from waitress.task import ErrorTask
 from waitress.utilities import RequestEntityTooLarge
 
 from annotation.reading import limits
+from tocsin.warming import warm_up
 from tocsin.wsgi import application
 
 THREADS = 8
@@ -36,7 +36,7 @@ class _Refusal(ErrorTask):
 
 
 def serve(listener: socket.socket) -> None:
-    import_module("tocsin.urls")  # and with it every view, which the first visitor would wait for
+    warm_up()
     HTTPChannel.error_task_class = _Refusal
     waitress.serve(
         application,

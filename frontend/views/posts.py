@@ -106,8 +106,8 @@ def one(request: PageRequest, member: Member) -> HttpResponse:
     }
     if not row.hidden:
         context |= case_context(member, reviewing.case(post))
-        if version := serving.live_version(member.project):
-            read = predictions.of(serving.Served.of(version), [post.wording])
+        if served := serving.answering(member.project):
+            read = predictions.of(served, [post.wording])
             context["prediction"] = read[post.wording_id]
     return render(request, "frontend/post.html", context)
 

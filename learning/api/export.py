@@ -54,6 +54,3 @@ class Download(ProjectView):
     def get(self, request: Request, project: str) -> StreamingHttpResponse:
         """All posts, or those that match, as a file."""
         return download(self.project, self.query(ExportSerializer))
-
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        return super().perform_content_negotiation(request, force=True)  # `format` decides

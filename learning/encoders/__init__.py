@@ -16,7 +16,7 @@ from filelock import FileLock
 from annotation.words import Tokens
 from learning.encoders.pieces import Cutter
 from learning.encoders.runtime import GRAPH, Graph, per_text
-from learning.interface import Embed, Floats
+from learning.interface import Embed, Floats, unit
 
 DEFAULT = "intfloat/e5-small-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -43,7 +43,7 @@ def _loaded(folder: Path) -> Embed:
         if not texts:
             return embed([()])[:0]
         sums = np.stack([own["sums"].sum(axis=0) for own in per_text(graph, cutter, texts)])
-        return sums / np.linalg.norm(sums, axis=1, keepdims=True).clip(1e-12)
+        return unit(sums)
 
     return embed
 

@@ -12,7 +12,7 @@ from annotation.words import Tokens
 from jobs.problem import Problem
 from learning.encoders.pieces import Cutter
 from learning.encoders.runtime import Graph, Outputs, Runner, per_text
-from learning.interface import Floats, Reading
+from learning.interface import Floats, Reading, unit
 from learning.metrics import only
 from learning.neural import rationales
 from learning.neural.card import Card
@@ -85,7 +85,7 @@ class NeuralModel:
             return self.vectors([()])[:0]
         outputs = per_text(self.stages.runners[0], self.stages.cutter, texts)
         sums = np.stack([words["vectors"].sum(axis=0) for words in outputs])
-        return sums / np.linalg.norm(sums, axis=1, keepdims=True)
+        return unit(sums)
 
 
 def load(folder: Path, gpu: bool = False) -> NeuralModel:

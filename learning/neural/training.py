@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from jobs.batches import in_batches
 from jobs.problem import Problem
 from learning import calibration
 from learning.encoders import pretrained
@@ -170,8 +171,7 @@ def _finish(folder: Path, card: Card, data: Dataset, progress: _Progress) -> Non
 
 def _glances(stages: Stages, examples: Sequence[Example], progress: _Progress) -> list[Glance]:
     glances = []
-    for start in range(0, len(examples), 512):
-        texts = [example.tokens for example in examples[start : start + 512]]
+    for texts in in_batches([example.tokens for example in examples], 512):
         glances += stages.glance(texts)
         progress(
             "Reading the labelled posts", len(stages.runners) * len(texts) / _POSTS_READ_PER_STEP

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from annotation.words import Tokens
 from learning.calibration import Calibration
-from learning.interface import Embed, Floats, Reading
+from learning.interface import Embed, Floats, Reading, unit
 from learning.quick import ngrams
 from learning.quick.ridge import Features, Head
 from learning.urgency import Urgency, readings_of
@@ -89,7 +89,7 @@ def load(folder: Path, embed: Embed) -> QuickModel:
 def centred(vectors: Floats, centre: Floats) -> Floats:
     """Unit vectors of what sets each text apart. An event's posts all point nearly one way."""
     moved = vectors - centre
-    return moved / np.linalg.norm(moved, axis=1, keepdims=True).clip(1e-6)
+    return unit(moved)
 
 
 def head_input(vectors: Floats, centre: Floats) -> Floats:

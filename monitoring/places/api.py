@@ -57,9 +57,6 @@ class Download(ProjectView):
             headers={"Content-Disposition": disposition},
         )
 
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        return super().perform_content_negotiation(request, force=True)  # `format` decides
-
 
 class OneGazetteer(ProjectView):
     serializer_class = serializers.GazetteerSerializer

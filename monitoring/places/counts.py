@@ -7,13 +7,15 @@ from datetime import datetime
 from itertools import chain
 from typing import NamedTuple
 
-from django.db.models import TextField
+from django.db.models import OuterRef, TextField
 from django.db.models.functions import Coalesce
 
 from annotation import bulk, classes, search
 from annotation.fields import IntegersField
-from annotation.models import Gazetteer, Mention, Place, PostClass, Project
+from annotation.models import Gazetteer, Label, Mention, Place, PostClass, Project
 from annotation.places import lookup
+from jobs.batches import in_batches
+from learning.models import Prediction
 
 MOST_POSTS = 50_000  # that a page or a read of the API counts; an export counts them all
 BATCH = 50_000
@@ -130,12 +132,11 @@ class _Classes(dict[str | None, list[PostClass | None]]):
 
 
 def _mentions(wording_ids: list[int]) -> Iterator[tuple[int, int | None, str, str, str | None]]:
-    given = Coalesce(
-        "wording__label__classes", "wording__prediction__classes", output_field=TextField()
-    )
-    wording_ids.sort()
-    for start in range(0, len(wording_ids), BATCH):
-        found = Mention.objects.filter(wording__in=bulk.among(wording_ids[start : start + BATCH]))
+    # Looked up for each mention. Given joins, PostgreSQL would read every prediction.
+    own = (each.objects.filter(pk=OuterRef("wording")) for each in (Label, Prediction))
+    given = Coalesce(*(each.values("classes") for each in own), output_field=TextField())
+    for batch in in_batches(sorted(wording_ids), BATCH):
+        found = Mention.objects.filter(wording__in=bulk.among(batch))
         yield from found.values_list("wording", "place", "key", "written", given)
 
 

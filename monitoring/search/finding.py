@@ -75,6 +75,12 @@ def by_question(
     return _found(index, ranking.best(index, probe, posts, top, prior=prior), needs_encoder=True)
 
 
+def prepare(project: Project) -> None:
+    """Load the encoder and the sketches, and read the texts that every search compares with."""
+    if (index := Index(project)).size and index.has_encoder:
+        _probe(index, READY[0].groups)
+
+
 def _probe(index: Index, texts: Sequence[Sequence[str]]) -> scoring.Probe:
     groups, chatter = [index.embed(each) for each in texts], index.embed(CHATTER)
     topics = [scoring.centroid([index.embed(part) for part in each.groups]) for each in READY]

@@ -11,10 +11,9 @@ from annotation.models import Project
 from jobs import runner
 from jobs import service as jobs
 from learning import choices, encoders, vectors
-from learning.interface import Floats
+from learning.interface import Floats, unit
 from learning.models import Vector
 from monitoring.search import shelves
-from monitoring.search.scoring import unit
 from monitoring.search.sketches import Direction, Ids, Sketches
 
 FEW = 10  # the mean of so few texts says too little about a project to be taken off in full
@@ -25,7 +24,7 @@ class Index:
     """Its vectors are centred: what all of a project's posts share says nothing about any."""
 
     def __init__(self, project: Project) -> None:
-        self.project, self.encoder = project, vectors.encoder_name(project)
+        self.project, self.encoder = project, choices.encoder(project)
         self.groups = shelves.load(project, self.encoder)
         loose = np.array(shelves.newest_ids(project), np.int64)
         for each in self.groups:
@@ -75,7 +74,7 @@ def complete(project: Project, report: runner.Report) -> None:
     """For a command: make in this process whatever a search would have to do without."""
     if project.tally.wordings:
         choices.fetch_encoder(project)
-        encoders.embedder(vectors.encoder_name(project), vectors.encoders_folder())
+        encoders.embedder(choices.encoder(project), vectors.encoders_folder())
     if Index(project).size < project.tally.wordings:
         vectors.ensure(project, report)
         runner.run_here("shelve", project.pk, report)

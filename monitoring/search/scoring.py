@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from learning.interface import Floats
+from learning.interface import Floats, unit
 
 CHATTER_WEIGHT = 0.3
 FEEDBACK_POSTS, FEEDBACK_WEIGHT = 10, 0.3
@@ -48,10 +48,6 @@ def similarities(posts: Floats, groups: Sequence[Floats]) -> Floats:
 
 def centroid(groups: Sequence[Floats]) -> Floats:
     return unit(np.sum([group.mean(axis=0) for group in groups], axis=0))
-
-
-def unit(vectors: Floats) -> Floats:
-    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9)
 
 
 def seeks_chatter(asked: Floats, chatter: Floats, topics: Floats) -> bool:

@@ -17,7 +17,7 @@ from annotation import bulk
 from annotation.models import Project
 from jobs.models import Job
 from jobs.runner import Report
-from learning import vectors
+from learning import choices, vectors
 from learning.models import Vector
 from monitoring.models.search import Shelf
 from monitoring.search.sketches import Sketches
@@ -40,7 +40,7 @@ def run(job: Job, report: Report) -> None:
 
 
 def update(project: Project, report: Report) -> None:
-    encoder = vectors.encoder_name(project)
+    encoder = choices.encoder(project)
     project.shelves.exclude(encoder=encoder).delete()
     newest, oldest = newest_ids(project), project.wordings.order_by("pk").first()
     numbers = range(oldest.pk // SIZE, newest[0] // SIZE + 1) if newest and oldest else range(0)

@@ -27,8 +27,7 @@ def run(job: Job, report: Report) -> None:
     older = Wording.objects.filter(pk__in=ids[NEWEST:])
     unread = older.filter(vector=None).exists()
     try:
-        if version := serving.live_version(project):
-            served = serving.Served.of(version)
+        if served := serving.answering(project):
             _predict(served, newest, report)
             unread = unread or predictions.stale(served, older).exists()
             jobs.announce("posts scored", project.pk)

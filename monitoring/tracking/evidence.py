@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import logit
 
+from learning.interface import unit
 from monitoring.tracking import deviations, seen
 from monitoring.tracking.graph import Numbers, Terms
 from monitoring.tracking.memory import Memory
@@ -65,9 +66,7 @@ def by_encoder(posts: Sequence[Seen], memory: Memory) -> Numbers:
     """What to add for the mean cosine with the event's nearest posts, seen from the background."""
     known = memory.seeds + memory.kept + memory.rescued * NEAREST
     centre = np.array(memory.centre, np.float32)
-    new, old = (seen.vectors(each) - centre for each in (posts, known))
-    for vectors in (new, old):
-        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-12)
+    new, old = (unit(seen.vectors(each) - centre) for each in (posts, known))
     nearest = np.sort(new @ old.T, axis=1)[:, -NEAREST:]
     return SIMILARITY * (nearest.mean(axis=1, dtype=float) - EVEN_SIMILARITY)
 

@@ -2,13 +2,12 @@
 
 from collections.abc import Collection
 from datetime import datetime
-from functools import reduce
-from operator import or_
 from typing import Any, NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
 from annotation import bulk, priorities, search
+from annotation.fields import has_any
 from annotation.models import Label, Post, Project, Wording
 from learning.models import Prediction
 from monitoring.models.triage import Handling
@@ -16,6 +15,7 @@ from monitoring.triage.urgency import Scale
 
 POOL = 500  # from each walk
 RECENT = 10_000  # posts
+FILTERED_POOL = 200  # from before those, as a filter may turn away a hundred for each
 
 
 class Candidate(NamedTuple):
@@ -49,7 +49,7 @@ def gather(
     of_class = Q(classes__has=class_id) if class_id else Q()
     untouched = ~Exists(Handling.objects.filter(pk=OuterRef("pk")))
 
-    actionable = _any_of(scale.actionable)
+    actionable = has_any("classes", scale.actionable)
     urgent, order = actionable, "-confidence"
     if scale.priorities and project.predictions.filter(priority__isnull=False).exists():
         urgent, order = Q(priority__isnull=False), "-priority"
@@ -61,11 +61,12 @@ def gather(
     labelled = Label.objects.filter(actionable, wanted, of_class, untouched)
 
     walks: list[QuerySet[Any]] = [
-        read.filter(among_recent),
-        read.filter(wanted),
-        labelled.order_by("-updated_at", "-pk"),
+        read.filter(among_recent)[:POOL],
+        labelled.order_by("-updated_at", "-pk")[:POOL],
     ]
-    found = (pk for walk in walks for pk in walk.values_list("pk", flat=True)[:POOL])
+    if len(recent) == RECENT:
+        walks.append(read.filter(wanted)[: POOL if posts is None else FILTERED_POOL])
+    found = (pk for walk in walks for pk in walk.values_list("pk", flat=True))
     return {*recent[:POOL], *found}
 
 
@@ -99,7 +100,3 @@ def weighed(scale: Scale, wording_ids: Collection[int]) -> list[Candidate]:
 def first_post(wording: str = "pk") -> QuerySet[Post]:
     """A subquery, given the field with the wording. A repost does not make old news fresh."""
     return Post.objects.filter(wording=OuterRef(wording)).order_by("pk")[:1]
-
-
-def _any_of(class_ids: Collection[int]) -> Q:
-    return reduce(or_, (Q(classes__has=pk) for pk in class_ids), Q(pk__in=[]))

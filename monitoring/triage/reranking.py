@@ -31,11 +31,11 @@ def request_due() -> None:
 def run(job: Job, report: Report) -> None:
     """It learns from the validation posts, as the model is too sure of those that it trained on."""
     project = Project.objects.get(pk=job.project_id)
-    version, scale = serving.live_version(project), items.scale_of(project)
-    if version is None:
+    served, scale = serving.answering(project), items.scale_of(project)
+    if served is None:
         return
     # Stored first, so that a failure is not tried again at every heartbeat.
-    fields = {"version": version, "revision": project.tally.revision, "trees": ""}
+    fields = {"version": served.version, "revision": project.tally.revision, "trees": ""}
     ranker, _ = Ranker.objects.update_or_create(fields, project=project)
     labels = project.labels.filter(wording__split=Split.VALID).order_by("-updated_at")
     labels = labels.exclude(priority="") if scale.priorities else labels
@@ -44,7 +44,7 @@ def run(job: Job, report: Report) -> None:
         for each in labels[: evaluation.MOST_HELD_OUT]
     }
     wordings = Wording.objects.filter(pk__in=bulk.among(grades))
-    predictions.ensure(serving.Served.of(version), wordings, report)
+    predictions.ensure(served, wordings, report)
     seen = _seen(ranker, scale, grades)
     ranker.trees = ranking.fit(list(seen.values()), [grades[pk] for pk in seen]) or ""
     ranker.save(update_fields=["trees"])

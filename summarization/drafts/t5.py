@@ -9,7 +9,7 @@ import transformers
 from jobs.problem import Problem
 from learning.encoders import hub
 from learning.encoders.pretrained import first_line
-from learning.interface import Floats
+from learning.interface import Floats, unit
 from summarization.drafts import prose
 from summarization.drafts.composing import Progress
 
@@ -74,7 +74,7 @@ class T5:
     def embed(self, texts: Sequence[str]) -> Floats:
         encoder = self.model.get_encoder()
         means = np.stack([encoder(**self._pieces(each))[0][0].mean(0).numpy() for each in texts])
-        return means / np.linalg.norm(means, axis=1, keepdims=True).clip(1e-12)
+        return unit(means)
 
     def _pieces(self, text: str) -> dict[str, torch.Tensor]:
         cut = self.tokenizer(text, truncation=True, max_length=WINDOW, return_tensors="pt")

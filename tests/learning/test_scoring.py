@@ -7,7 +7,7 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from annotation import ingest, projects, queue
+from annotation import classes, ingest, projects, queue
 from annotation.models import Wording
 from jobs import runner
 from jobs import service as jobs
@@ -191,3 +191,13 @@ def test_a_batch_costs_the_database_no_more_in_a_project_a_hundred_times_as_larg
     )
     sweeps.Sweep.objects.update(last_id=more[-1].pk)
     assert steps_for_new_posts(80) < 1.5 * small
+
+
+def test_posts_get_vectors_while_the_live_model_knows_no_class_in_use(unread, work):
+    classes.add(unread, "rumour")
+    for each in unread.active_classes()[:-1]:
+        classes.change(each, retired=True)
+    jobs.request("score", unread.pk)
+    work("score")
+    assert (Vector.objects.count(), scoring.backlog(unread)) == (60, 0)
+    assert not waiting("score").exists()

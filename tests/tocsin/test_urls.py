@@ -4,7 +4,9 @@ import re
 from dataclasses import replace
 from io import StringIO
 
+import orjson
 import pytest
+import yaml
 from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.db import connection, transaction
@@ -183,3 +185,10 @@ def test_the_api_has_a_valid_schema_and_a_page_that_needs_no_network(manager, ap
     page = api(manager).get("/api/").text
     assert "swagger-ui" in page
     assert "https://" not in page
+
+
+@pytest.mark.parametrize(("query", "read"), [("", yaml.safe_load), ("?format=json", orjson.loads)])
+def test_the_schema_is_the_same_each_time_in_either_format(client, query, read):
+    first, second = (client.get(f"/api/schema/{query}").content for _ in range(2))
+    assert first == second
+    assert "/api/projects/{project}/posts/" in read(first)["paths"]

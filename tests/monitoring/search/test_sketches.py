@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from monitoring.search.scoring import Probe, similarities, unit
+from learning.interface import unit
+from monitoring.search.scoring import Probe, similarities
 from monitoring.search.sketches import Direction, Sketches
 
 
