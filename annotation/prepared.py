@@ -13,7 +13,7 @@ from functools import wraps
 from itertools import count, islice
 from typing import Any, ParamSpec, TypeVar
 
-from django.db import DEFAULT_DB_ALIAS, connections
+from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import Model, QuerySet, Value
 
 LONGEST_LIST = 3  # each length is a statement of its own, so longer lists go the usual way
@@ -83,7 +83,7 @@ class _StandIn(Value):
 
 
 def _once(function: Any, prepare: Callable[..., Statement], unprepared: Any) -> Any:
-    statements: dict[tuple[int | None, ...], Statement] = {}
+    statements: dict[tuple[str, tuple[int | None, ...]], Statement] = {}
 
     @wraps(function)
     def run(*arguments: Any) -> Any:
@@ -92,11 +92,11 @@ def _once(function: Any, prepare: Callable[..., Statement], unprepared: Any) -> 
             return unprepared(function(*arguments))
         flat = [item for each in arguments for item in (each if isinstance(each, list) else [each])]
         values = [each.pk if isinstance(each, Model) else each for each in flat]
-        if lengths not in statements:
+        if (key := (connection.vendor, lengths)) not in statements:
             made = map(_StandIn, values, count())
             shaped = [next(made) if n is None else list(islice(made, n)) for n in lengths]
-            statements[lengths] = prepare(function, shaped)
-        return statements[lengths](values)
+            statements[key] = prepare(function, shaped)
+        return statements[key](values)
 
     return run
 

@@ -32,20 +32,20 @@ def having(project: Project, literal: str) -> Q:
     """The posts with this text in them. A handle must be whole, and a link may be a start."""
     lower, contains = literal.lower(), Q(text__icontains=literal)
     later = _unindexed(project).filter(contains)
-    if found := _HANDLE.match(lower):
-        key, later = Q(key=found[0]), later.filter(text__iregex=rf"{found[0]}(\W|$)")
+    if handle := _HANDLE.match(lower):
+        key, later = Q(key=handle[0]), later.filter(text__iregex=rf"{handle[0]}(\W|$)")
     elif link := _LINK.match(lower):
         key = Q(key__startswith=link[1])
         if connection.vendor == "sqlite":  # whose LIKE can't use the index
             key &= Q(key__range=(link[1], f"{link[1]}\x7f"))
-    elif found := _EMOJI.search(lower):
-        key = Q(key=found[0])
+    elif emoji := _EMOJI.search(lower):
+        key = Q(key=emoji[0])
     else:
         return contains
     ids = project.signs.filter(key).values("post")
     if later.exists():  # PostgreSQL can't estimate a union's size
         ids = ids.union(later.values("pk"), all=True)
-    return Q(pk__in=ids) if found and found[0] == lower else Q(pk__in=ids) & contains
+    return Q(pk__in=ids) if key == Q(key=lower) else Q(pk__in=ids) & contains
 
 
 def _keys(text: str) -> set[str]:

@@ -1,7 +1,6 @@
-"""How well places are found, beside a plain look-up, and how long their pages take.
+"""How well places are found, beside a plain look-up.
 
-    TOCSIN_HOME=EMPTY_FOLDER python -m benchmarks.places quality DATA
-    TOCSIN_HOME=EMPTY_FOLDER python -m benchmarks.places speed DATA
+    TOCSIN_HOME=EMPTY_FOLDER python -m benchmarks.places DATA
 
 The rules were developed on half of the distinct texts, by a hash. The sample is the other half in
 a seeded order, and `places-labels.json` has model-labelled places by position in that order: all
@@ -12,27 +11,24 @@ right. A place that the gazetteer lacks is null.
 import argparse
 import json
 import random
-import time
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from statistics import median
 from typing import Any
 
-from benchmarks import datasets, large_project  # which sets Django up
-
-# isort: split
-from django.db import connection
-from django.test import Client
 from scipy.stats import binomtest
 
-from annotation import accounts, ingest, projects, words
-from annotation.models import Place, PlaceName, Project
-from annotation.places import gazetteers, lookup, mentions, naming, spelling, suggesting
-from annotation.records import Record
-from annotation.schemes import OCHA
-from jobs.runner import silent
+from benchmarks import datasets
 from tocsin import cli
+
+cli.set_up()
+
+from annotation import accounts, ingest, projects, words  # noqa: E402
+from annotation.models import Place, PlaceName, Project  # noqa: E402
+from annotation.places import gazetteers, lookup, mentions, naming, spelling, suggesting  # noqa: E402
+from annotation.records import Record  # noqa: E402
+from annotation.schemes import OCHA  # noqa: E402
+from jobs.runner import silent  # noqa: E402
 
 EVENTS = {
     "Hagupit": ("stream/hagupit.jsonl", "Philippines"),
@@ -40,26 +36,15 @@ EVENTS = {
     "Chile": ("requests/chile-serviceable.jsonl", "Chile"),
     "Idai": ("humaid/cyclone_idai_2019-train.jsonl", "Mozambique, Zimbabwe, Malawi"),
 }
-SAMPLE, SIZE, LONGEST_NAME = 2000, 1_000_000, 6
-PAGES = {
-    "The Places page": "/projects/{}/places/",
-    "The same, for a region and a class": "/projects/{}/places/?place=PH-08&label=irrelevant",
-    "Counts from the API": "/api/projects/{}/places/",
-    "Posts in a region": "/projects/{}/posts/?place=PH-08",
-    "Posts in a town": "/projects/{}/posts/?place=Guiuan",
-    "Triage in a region": "/api/projects/{}/triage/?place=PH-08",
-    "Triage in a town": "/api/projects/{}/triage/?place=Guiuan",
-    "Exporting the counts of every post": "/api/projects/{}/places/export/",
-}
+SAMPLE, LONGEST_NAME = 2000, 6
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=["quality", "speed"])
     parser.add_argument("data", type=Path)
     asked = parser.parse_args()
     cli.migrate()
-    (quality if asked.what == "quality" else speed)(asked.data)
+    quality(asked.data)
 
 
 def quality(data: Path) -> None:
@@ -139,30 +124,6 @@ def _same(one: Place | None, other: Place | None) -> bool:
 def _share(count: int, total: int) -> str:
     low, high = binomtest(count, total).proportion_ci(method="wilson")
     return f"{count / total:.2f} ({count} of {total}; {low:.2f} to {high:.2f})"
-
-
-def speed(data: Path) -> None:
-    project = projects.find(f"posts {SIZE}") or large_project.filled_project(data, SIZE)
-    print(f"| On {connection.vendor} | Time |\n|---|---:|")
-    gazetteers.use_areas(project, "Philippines", silent)
-    reading = _timed(mentions.catch_up, project)
-    print(f"| Reading {project.tally.wordings:,} distinct texts | {reading:.1f} s |")
-    client = Client(headers={"host": "localhost"})
-    client.force_login(accounts.owner())
-
-    def request(url: str) -> None:
-        assert client.get(url.format(project.slug)).status_code == 200
-
-    for name, url in PAGES.items():
-        print(f"| {name} | {1000 * median(_timed(request, url) for _ in range(5)):,.0f} ms |")
-
-
-def _timed(work: Callable[..., Any], *arguments: Any) -> float:
-    """On SQLite, the processor's time, which holds the database's too."""
-    clock = time.process_time if connection.vendor == "sqlite" else time.perf_counter
-    started = clock()
-    work(*arguments)
-    return clock() - started
 
 
 if __name__ == "__main__":

@@ -97,7 +97,7 @@ def if_usable(version: ModelVersion, gpu: bool = False) -> Served | None:
 def answering(project: Project, gpu: bool = False) -> Served | None:
     """The live model, for work that goes on without one."""
     version = live_version(project)
-    return version and if_usable(version, gpu)
+    return if_usable(version, gpu) if version else None
 
 
 def live_version(project: Project) -> ModelVersion | None:

@@ -3,7 +3,7 @@
 python -m benchmarks.scale build FOLDER DATA     # kept in FOLDER, for the others
 python -m benchmarks.scale requests FOLDER
 python -m benchmarks.scale team FOLDER
-python -m benchmarks.scale commands FOLDER       # which ends by deleting the projects
+python -m benchmarks.scale commands FOLDER
 python -m benchmarks.scale report FOLDER
 """
 

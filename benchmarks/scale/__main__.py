@@ -2,7 +2,7 @@ import argparse
 from pathlib import Path
 
 from benchmarks import scale
-from benchmarks.scale import NAME, commands, report, sites, stream, team
+from benchmarks.scale import NAME, report, sites, stream, team
 from benchmarks.scale.sites import Site
 
 
@@ -28,24 +28,25 @@ def main() -> None:
                 case "team":
                     site.keep("team", team.measure(site))
                 case "commands":
-                    commands.measure(site)
+                    site.keep("commands", site.inside("commands", site.folder, site.backup))
         if asked.step == "report":
             print(*report.tables(every), sep="\n")
 
 
 def build(site: Site, data: Path) -> None:
-    """PostgreSQL gets its copy from SQLite's backup."""
+    """Both databases are timed on the import. PostgreSQL then gets the rest from SQLite."""
     if site.cluster:
         site.sql(f"CREATE DATABASE posts{site.size}", site.cluster)
-        site.timed("`restore`", "restore", site.backup)
-        site.sql("VACUUM")  # as PostgreSQL would by itself within minutes
-        return
     file = stream.write(site.folder, data, site.size)
     site.run("token")  # which makes the tables
     site.timed("`import`", "import", NAME, file)
     file.unlink()
-    site.keep("work", site.inside("furnish", data))
-    site.timed("`backup`", "backup", site.backup)
+    if site.cluster:
+        site.run("restore", site.backup, "--replace")
+        site.sql("VACUUM ANALYZE")  # as PostgreSQL would by itself within minutes
+    else:
+        site.keep("work", site.inside("furnish", data))
+        site.run("backup", site.backup)
 
 
 if __name__ == "__main__":

@@ -23,6 +23,10 @@ def main(step: str, *arguments: str) -> dict[str, Any]:
         from benchmarks.scale import walk
 
         return walk.measure(project, *arguments)
+    if step == "commands":
+        from benchmarks.scale import commands
+
+        return commands.measure(*map(Path, arguments))
     totals: dict[str, float] = defaultdict(float)
 
     @contextmanager

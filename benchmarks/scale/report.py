@@ -36,6 +36,10 @@ def tables(sites: Sequence[Site]) -> Iterator[str]:
     yield from table("Fifty annotators", rows([_team(site.kept("team")) for site in sites], str))
     work = [site.kept("work") for site in sites]
     yield from table("Seconds", rows(work, "{:,.1f}".format))
+    commands = [site.kept("commands") for site in sites]
+    yield from table("Commands, seconds", rows(commands, lambda own: f"{own['seconds']:,.1f}"))
+    yield from table("Memory, MB", rows(commands, lambda own: f"{own['memory'] / 1e6:,.0f}"))
+    yield from table("The slowest save, ms", rows(commands, lambda own: _milliseconds(own["save"])))
 
 
 def _summary(walk: dict[str, list[float]]) -> dict[str, str]:

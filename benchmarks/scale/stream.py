@@ -24,7 +24,7 @@ REMEMBERED = 50_000  # the latest posts, among which a repost finds its original
 HINTS = ("eyewitness", "official", "media")
 
 
-def posts(data: Path, size: int) -> Iterator[Post]:
+def posts(data: Path, size: int, posts_per_text: int) -> Iterator[Post]:
     """In Tocsin's JSONL. The ids count from 0."""
     pick, recent = random.Random(0), deque[tuple[str, str]](maxlen=REMEMBERED)
     english, others = (_texts(data / f) for f in ("stream/hagupit", "languages/t26-other"))
@@ -38,7 +38,7 @@ def posts(data: Path, size: int) -> Iterator[Post]:
         at = START + SPAN * number / size
         post: Post = {"id": str(number), "created_at": at.isoformat(), "author": account()}
         labelled = number % between_labels == 0
-        if not labelled and pick.randrange(POSTS_PER_TEXT):
+        if not labelled and pick.randrange(posts_per_text):
             text, author = pick.choice(recent)
             post |= {"text": f"RT @{author}: {text}", "repost_of_author": author}
         else:
@@ -54,9 +54,9 @@ def posts(data: Path, size: int) -> Iterator[Post]:
         yield post
 
 
-def write(folder: Path, data: Path, size: int) -> Path:
+def write(folder: Path, data: Path, size: int, posts_per_text: int = POSTS_PER_TEXT) -> Path:
     with (folder / "posts.jsonl").open("wb") as file:
-        for post in posts(data, size):
+        for post in posts(data, size, posts_per_text):
             file.write(orjson.dumps(post, option=orjson.OPT_APPEND_NEWLINE))
     return Path(file.name)
 

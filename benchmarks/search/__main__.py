@@ -9,7 +9,6 @@ parser.add_argument("part", choices=["quality", "speed"])
 parser.add_argument("data", type=Path)
 parser.add_argument("--english", action="store_true", help="Four events that were tuned on.")
 parser.add_argument("--sizes", type=int, nargs="+", default=[1000, 100_000, 1_000_000])
-parser.add_argument("--cpu", action="store_true", help="This process's time, not the clock's.")
 asked = parser.parse_args()
 cli.set_up()
 cli.migrate()
@@ -19,4 +18,4 @@ from benchmarks.search import quality, speed  # noqa: E402
 if asked.part == "quality":
     quality.main(asked.data, asked.english)
 else:
-    speed.main(asked.data, asked.sizes, asked.cpu)
+    speed.main(asked.data, asked.sizes)

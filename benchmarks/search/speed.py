@@ -1,5 +1,7 @@
 """Whole page requests in projects whose posts are all distinct, beside reading every vector."""
 
+import subprocess
+import tempfile
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -12,7 +14,7 @@ from django.test import Client
 
 from annotation import accounts, projects
 from annotation.models import Project
-from benchmarks import large_project
+from benchmarks.scale import stream
 from benchmarks.scale.project import add_vectors
 from jobs.runner import silent
 from learning import encoders
@@ -20,6 +22,7 @@ from monitoring.questions.ready import CHATTER, READY
 from monitoring.search import ranking, shelves
 from monitoring.search.index import Index
 from monitoring.search.scoring import Probe
+from tests.installation import TOCSIN
 
 REAL_VECTORS, TOP = 2000, 20
 PAGES = {
@@ -28,22 +31,20 @@ PAGES = {
     "A query with a phrase": 'query=warning "storm surge"',
     "More like a post": "like=7",
     "A standing question": "question=damage",
-    "A query, among an author's posts": "query=need water&author=account7",
+    "A query, among an author's posts": "query=need water&author=account7000",
     "A query, among the unlabelled": "query=need water&state=unlabelled",
     "A query, in one day": "query=need water&until=2026-01-01",
-    "A query, in a predicted class": "query=need water&predicted=irrelevant",
 }
 
 
-def main(data: Path, sizes: Sequence[int], cpu: bool) -> None:
-    clock = time.process_time if cpu else time.perf_counter
+def main(data: Path, sizes: Sequence[int]) -> None:
     client = Client(headers={"host": "localhost"})
     client.force_login(accounts.owner())
 
     def timed(work: Callable[[], object]) -> float:
-        started = clock()
+        started = time.perf_counter()
         work()
-        return 1000 * (clock() - started)
+        return 1000 * (time.perf_counter() - started)
 
     def get(url: str) -> None:
         page = client.get(url)
@@ -60,18 +61,18 @@ def main(data: Path, sizes: Sequence[int], cpu: bool) -> None:
         shelves._kept.clear()
         first = partial(get, f"/projects/{project.slug}/posts/?{PAGES['A query']}")
         column["A query, with no shelf in memory"] = f"{timed(first):,.0f} ms"
-        columns.append(column | _beside_every_vector(project, clock))
+        columns.append(column | _beside_every_vector(project))
     print(f"| On {connection.vendor} | {' | '.join(f'{size:,} texts' for size in sizes)} |")
     print(f"|---|{'---:|' * len(sizes)}")
     for name in columns[0]:
         print(f"| {name} | {' | '.join(column[name] for column in columns)} |")
 
 
-def _beside_every_vector(project: Project, clock: Callable[[], float]) -> dict[str, str]:
-    index, started = Index(project), clock()
+def _beside_every_vector(project: Project) -> dict[str, str]:
+    index, started = Index(project), time.perf_counter()
     ids, matrix = index.vectors(list(project.wordings.values_list("pk", flat=True)))
     np.argpartition(matrix @ matrix[0], -TOP)
-    seconds = clock() - started
+    seconds = time.perf_counter() - started
 
     def kept(probe: Probe) -> float:
         best = ids[np.argsort(-probe.scores(matrix, np.zeros(len(ids))))[:TOP]]
@@ -90,7 +91,10 @@ def _beside_every_vector(project: Project, clock: Callable[[], float]) -> dict[s
 
 
 def _filled(data: Path, size: int) -> Project:
-    project = large_project.filled_project(data, size, f"distinct {size}", posts_per_text=1)
+    with tempfile.TemporaryDirectory() as folder:
+        file = stream.write(Path(folder), data, size, posts_per_text=1)
+        subprocess.run([*TOCSIN, "import", f"distinct {size}", file], check=True)
+    project = projects.named(f"distinct {size}")
     projects.change(project, encoder=encoders.DEFAULT)
     add_vectors(project, data, REAL_VECTORS)
     shelves.update(project, silent)

@@ -187,8 +187,12 @@ def test_the_api_has_a_valid_schema_and_a_page_that_needs_no_network(manager, ap
     assert "https://" not in page
 
 
-@pytest.mark.parametrize(("query", "read"), [("", yaml.safe_load), ("?format=json", orjson.loads)])
-def test_the_schema_is_the_same_each_time_in_either_format(client, query, read):
-    first, second = (client.get(f"/api/schema/{query}").content for _ in range(2))
+@pytest.mark.parametrize(
+    ("accept", "read"), [("*/*", yaml.safe_load), ("application/json", orjson.loads)]
+)
+def test_the_schema_is_the_same_each_time_in_either_format(client, accept, read):
+    first, second = (
+        client.get("/api/schema/", headers={"accept": accept}).content for _ in range(2)
+    )
     assert first == second
     assert "/api/projects/{project}/posts/" in read(first)["paths"]
