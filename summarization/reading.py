@@ -7,10 +7,12 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
+from django.db.models import Prefetch
+
 from annotation.classes import successors
 from annotation.models import Post, PostClass
 from summarization.entries import Earlier, Entry
-from summarization.models import Edition, Mark, Section, SubEvent
+from summarization.models import Edition, Line, Mark, Section, SubEvent
 from summarization.summarizers import terms
 
 CAUTION = (
@@ -43,8 +45,11 @@ class Reading:
     @cached_property
     def chapters(self) -> list[Chapter]:
         project = self.edition.briefing.project
+        joined = Line.objects.select_related(
+            "post__wording__label", "post__wording__mark__judged_by"
+        )
         sections = self.edition.sections.select_related("post_class").prefetch_related(
-            "lines__post__wording__label", "lines__post__wording__mark__judged_by", "sub_events"
+            Prefetch("lines", joined), "sub_events"
         )
         today = successors(project)
         lines = [line for section in sections for line in section.lines.all()]

@@ -18,6 +18,8 @@ def main() -> None:
     asked = parser.parse_args()
     with sites.opened(asked.folder.resolve(), asked.databases, asked.sizes) as every:
         for site in every:
+            if site.cluster and asked.step in ("requests", "team", "commands"):
+                site.sql("VACUUM ANALYZE")  # as PostgreSQL would by itself, minutes after a restore
             match asked.step:
                 case "build":
                     build(site, asked.data)
@@ -43,7 +45,6 @@ def build(site: Site, data: Path) -> None:
     file.unlink()
     if site.cluster:
         site.run("restore", site.backup, "--replace")
-        site.sql("VACUUM ANALYZE")  # as PostgreSQL would by itself within minutes
     else:
         site.keep("work", site.inside("furnish", data))
         site.run("backup", site.backup)

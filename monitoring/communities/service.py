@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Max, Prefetch
 
 from annotation import languages, times
 from annotation.models import Project
@@ -39,7 +39,9 @@ def latest_job(project: Project) -> Job | None:
 
 
 def current(project: Project) -> Network | None:
-    related = ("communities__traits__post", "communities__names")
+    # Joined: Django prefetches a foreign key by a chain of ORs, and SQLite takes a thousand.
+    traits = Prefetch("communities__traits", Trait.objects.select_related("post"))
+    related = (traits, "communities__names")
     return Network.objects.filter(project=project).prefetch_related(*related).first()
 
 

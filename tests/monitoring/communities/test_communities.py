@@ -167,3 +167,15 @@ def test_without_authors_or_reposts_the_page_says_what_is_needed(project, manage
 
     assert "None of these posts is a repost" in page
     assert "repost_of_author" in page
+
+
+def test_a_network_that_cites_over_a_thousand_posts_is_read(project, analyse):
+    planted.store(project)
+    community = analyse()["relief"]
+    ingest.store(project, story.records(1050, labelled=False))
+    cited = project.posts.order_by("-pk")[:1050]
+    Trait.objects.bulk_create(
+        Trait(community=community, post=post, kind=Trait.Kind.POST, count=1) for post in cited
+    )
+    [found] = [each for each in service.current(project).communities.all() if each == community]
+    assert {each.post for each in found.main_posts} >= set(cited)
