@@ -4,15 +4,16 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from django.db import connection
-from django.db.models import Exists, OuterRef, Q, QuerySet, Value
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Value
 from django.db.models.functions import Lower
 from django.db.models.lookups import Exact
 
 from annotation import bulk, classes, languages, signs, text_index
-from annotation.models import Label, Member, Post, Project, Role
+from annotation.models import Label, Member, Post, Project, Role, Wording
 from annotation.places import lookup
 from jobs.problem import Problem
 
+FEW = 15_000  # wordings, whose posts are quicker to sort than to pick out of a million in order
 STATES = {
     "labelled": "Labelled",
     "unlabelled": "Unlabelled",
@@ -42,7 +43,7 @@ class PostFilter:
 
     def posts(self, project: Project) -> QuerySet[Post]:
         """In no particular order."""
-        posts = with_text(project, project.posts.all(), self.text)
+        posts = with_text(project, self._start(project), self.text)
         if self.label:
             [wanted] = classes.named(project, [self.label])
             posts = posts.filter(
@@ -68,13 +69,24 @@ class PostFilter:
         if self.language:
             spoken = project.wordings.filter(language=languages.typed(self.language))
             posts = posts.filter(bulk.one_of("wording", spoken))
-        if self.place:
-            posts = posts.filter(wording__in=lookup.wordings(project, self.place))
         if self.since:
             posts = posts.filter(created_at__gte=self.since)
         if self.until:
             posts = posts.filter(created_at__lt=self.until)
         return posts
+
+    def _start(self, project: Project) -> QuerySet[Post]:
+        """The project's posts, or those that name the place."""
+        posts, lists = Post.objects.all(), []
+        if phrases := text_index.parse(self.text)[0]:
+            lists.append(Wording.objects.filter(pk__in=text_index.matching(phrases)))
+        if self.place:
+            lists.append(named := lookup.wordings(project, self.place))
+            posts = posts.filter(wording__in=named)
+        if connection.vendor == "sqlite" and any(not each[FEW:].exists() for each in lists):
+            # A sum has no index, so SQLite starts from the few wordings and not from every post.
+            return posts.alias(owner=F("project_id") + 0).filter(owner=project.pk)
+        return posts.filter(project=project)
 
     @property
     def reveals_answers(self) -> bool:

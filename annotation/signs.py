@@ -33,19 +33,20 @@ def having(project: Project, literal: str) -> Q:
     lower, contains = literal.lower(), Q(text__icontains=literal)
     later = _unindexed(project).filter(contains)
     if handle := _HANDLE.match(lower):
-        key, later = Q(key=handle[0]), later.filter(text__iregex=rf"{handle[0]}(\W|$)")
+        key = Q(key=(sign := handle[0]))
+        later = later.filter(text__iregex=rf"{sign}(\W|$)")
     elif link := _LINK.match(lower):
-        key = Q(key__startswith=link[1])
+        key = Q(key__startswith=(sign := link[1]))
         if connection.vendor == "sqlite":  # whose LIKE can't use the index
-            key &= Q(key__range=(link[1], f"{link[1]}\x7f"))
+            key &= Q(key__range=(sign, f"{sign}\x7f"))
     elif emoji := _EMOJI.search(lower):
-        key = Q(key=emoji[0])
+        key = Q(key=(sign := emoji[0]))
     else:
         return contains
     ids = project.signs.filter(key).values("post")
     if later.exists():  # PostgreSQL can't estimate a union's size
         ids = ids.union(later.values("pk"), all=True)
-    return Q(pk__in=ids) if key == Q(key=lower) else Q(pk__in=ids) & contains
+    return Q(pk__in=ids) if sign == lower else Q(pk__in=ids) & contains
 
 
 def _keys(text: str) -> set[str]:

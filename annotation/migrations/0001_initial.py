@@ -1286,7 +1286,7 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="post",
             index=models.Index(
-                fields=["wording", "id", "project", "created_at"], name="posts_of_text"
+                fields=["wording", "created_at", "project", "id"], name="posts_of_text"
             ),
         ),
         migrations.AddIndex(

@@ -106,8 +106,9 @@ class Post(models.Model):
         indexes = [
             models.Index(fields=["project", "id"]),
             # These two hold all that filters and feeds ask of a post, so its row is seldom read.
+            # With `id` second, SQLite would try every pair from a list of wordings and one of ids.
             models.Index(fields=["project", "created_at", "wording", "id"], name="posts_in_time"),
-            models.Index(fields=["wording", "id", "project", "created_at"], name="posts_of_text"),
+            models.Index(fields=["wording", "created_at", "project", "id"], name="posts_of_text"),
             models.Index("project", Lower("author"), name="post_by_author"),
         ]
 

@@ -1,6 +1,6 @@
 import pytest
 
-from annotation import bulk, classes, deleting, ingest, leases, projects, saving, signs
+from annotation import bulk, classes, deleting, ingest, leases, projects, saving, search, signs
 from learning import listing
 from tests import story
 
@@ -45,7 +45,11 @@ def test_search_finds_words_and_takes_any_query_as_text(project, found, text, nu
     assert found(text=text) == [f"t{number}" for number in numbers]
 
 
-def test_search_finds_later_posts_and_never_another_projects(project, manager, found):
+@pytest.mark.parametrize("few", [0, search.FEW])
+def test_search_finds_later_posts_and_never_another_projects(
+    project, manager, found, few, monkeypatch
+):
+    monkeypatch.setattr(search, "FEW", few)
     story.add(project, "Bridge down")
     assert found(text="bridge") == ["t0"]
     story.add(projects.create("Other", manager.user), "x", "y", "Bridge gone")
