@@ -6,6 +6,7 @@ be idempotent. `report(stage, share)` publishes its progress, and raises if it s
 
 import logging
 import os
+import random
 import socket
 import threading
 import time
@@ -16,7 +17,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import IntegrityError, connection, transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
@@ -41,7 +42,10 @@ def silent(stage: str, share: float) -> None:
 
 def run(job_id: int, echo: Report = silent) -> None:
     """Run a waiting job. A repeated message, or one for a job that must wait, does nothing."""
-    waiting = Job.objects.filter(pk=job_id, state="queued")
+    same_work = {name: OuterRef(name) for name in ("kind", "project_id", "key")}
+    # The constraint would stop it too, but PostgreSQL logs each breach as an error.
+    behind = Exists(Job.objects.filter(state="running", **same_work))
+    waiting = Job.objects.filter(~behind, pk=job_id, state="queued")
     if _change_state(waiting, attempts=F("attempts") + 1, **_starting()):
         _execute(Job.objects.get(pk=job_id), echo)
 
@@ -76,18 +80,21 @@ def show_life(queue: str, pid: int | None = None) -> None:
     Worker.objects.update_or_create(beat, queue=queue, process=process_name(pid))
 
 
-def recover(dead_pid: int | None = None) -> None:
+def recover(dead_pid: int | None = None, on_purpose: bool = False) -> None:
     """Queue again the jobs whose process died, unless they keep killing it.
 
     A supervisor that saw a process end names it, which spares the wait for its heartbeat to age.
+    If it ended the process `on_purpose`, the attempt is not held against the job.
     """
     silent_for_long = Q(heartbeat_at__lt=last_sign_of_life())
     gone = Q(process=process_name(dead_pid)) if dead_pid else silent_for_long
     if (departed := Worker.objects.filter(gone)).exists():
         departed.delete()
     dead = Job.objects.filter(gone, state="running")
+    if on_purpose:
+        dead.update(attempts=F("attempts") - 1)
     for job in dead:
-        if job.process:  # a restored job has had none here
+        if job.process and not on_purpose:  # a restored job has had none here
             _log(logging.WARNING, job, f"lost its process, {job.process}")
         row = dead.filter(pk=job.pk, attempts=job.attempts)
         if job.attempts >= MOST_ATTEMPTS:
@@ -111,7 +118,8 @@ def repeating(action: Callable[[], object], every: timedelta = HEARTBEAT) -> Ite
     stop = threading.Event()
 
     def repeat() -> None:
-        while not stop.wait(every.total_seconds()):
+        # Workers that started together would otherwise race for the same work at every beat.
+        while not stop.wait(every.total_seconds() * random.uniform(0.7, 1)):
             try:
                 action()
             except Exception as error:  # such as a database that is restarting

@@ -59,7 +59,7 @@ class Child:
             runner.show_life(self.queue, process.pid)
         connection.close()
 
-    def bury(self) -> None:
+    def bury(self, on_purpose: bool = False) -> None:
         """Wait for its end, and queue its jobs again."""
         from jobs import runner
 
@@ -67,7 +67,7 @@ class Child:
             self.process = None
             process.join()
             try:
-                runner.recover(process.pid)
+                runner.recover(process.pid, on_purpose)
             except DatabaseError as error:  # their heartbeats will run out instead
                 log.warning("The jobs of the %s must wait for the database: %s", self.name, error)
             connection.close()
@@ -104,7 +104,7 @@ def supervise(children: Sequence[Child]) -> None:
             if child.process:
                 child.process.kill()
         for child in children:
-            child.bury()
+            child.bury(on_purpose=True)
 
 
 def _run(main: Callable[[], None]) -> None:

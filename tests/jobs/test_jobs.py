@@ -3,6 +3,7 @@ from datetime import timedelta
 
 import pytest
 from django.db import IntegrityError
+from django.db.models import F
 from django.utils import timezone
 
 from jobs import runner, service, worker
@@ -115,6 +116,17 @@ def test_a_supervisor_recovers_the_job_of_a_process_that_it_saw_end(handle):
     handle(chore)
     # The process that was taken for dead neither goes on nor marks the job as ended.
     assert ran(service.request("chore", 1)).state == "queued"
+
+
+def test_stopping_the_server_is_neither_held_against_a_job_nor_logged(handle, caplog):
+    job = service.request("chore", 1)
+    for _ in range(runner.MOST_ATTEMPTS + 1):
+        Job.objects.update(
+            state="running", attempts=F("attempts") + 1, process=runner.process_name(7)
+        )
+        runner.recover(7, on_purpose=True)
+    job.refresh_from_db()
+    assert (job.state, job.attempts, caplog.text) == ("queued", 0, "")
 
 
 def test_a_worker_sends_again_the_job_whose_message_was_lost(handle, monkeypatch, settings):

@@ -12,6 +12,7 @@ from annotation import accounts
 from jobs import service as jobs
 from jobs.problem import Problem
 from tocsin import supervisor
+from tocsin.whereabouts import whereabouts
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
 
@@ -46,7 +47,7 @@ def command(demo: bool, host: str, port: int, lan: bool, no_workers: bool, no_li
 
         install(owner)
     url = settings.PUBLIC_URL if settings.HTTPS else url
-    click.echo(f"Tocsin is at {url}, with its data in {settings.HOME}. Ctrl-C stops it.")
+    click.echo(f"Tocsin is at {url}, with its data in {whereabouts()}. Ctrl-C stops it.")
     if lan and not settings.HTTPS:
         click.echo(f"Others on this network reach it at {os.environ['TOCSIN_URL']}, unencrypted.")
     if not owner.has_usable_password():

@@ -2,6 +2,7 @@ import click
 
 from jobs import service as jobs
 from tocsin import supervisor
+from tocsin.whereabouts import whereabouts
 
 
 @click.command("worker")
@@ -10,4 +11,7 @@ from tocsin import supervisor
 )
 def command(queues: tuple[str, ...]) -> None:
     """Run only the workers, one for each queue, until Ctrl-C."""
-    supervisor.supervise(supervisor.workers(queues or jobs.queues()))
+    workers = supervisor.workers(queues or jobs.queues())
+    names = ", ".join(each.queue for each in workers)
+    click.echo(f"Working on {names}, with the data in {whereabouts()}. Ctrl-C stops it.", err=True)
+    supervisor.supervise(workers)
