@@ -14,12 +14,13 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
-from django_htmx.http import HttpResponseClientRefresh, reswap, retarget
+from django_htmx.http import HttpResponseClientRefresh, reswap, retarget, trigger_client_event
 from django_htmx.middleware import HtmxDetails
 
 from annotation import access
 from annotation.models import Member, Role
 from annotation.reading import limits
+from frontend import palette
 from jobs.problem import Problem
 
 View = Callable[..., HttpResponseBase]
@@ -59,7 +60,7 @@ def project_page(reads: str = Role.VIEWER, writes: str = Role.MANAGER) -> Callab
         def in_project(request: PageRequest, project: str, **route: Any) -> HttpResponseBase:
             role = reads if request.method in ("GET", "HEAD") else writes
             request.member = access.membership(request.user, project, role)
-            with timezone.override(request.member.project.zone):
+            with timezone.override(request.member.project.zone), palette.of(request.member.project):
                 return view(request, request.member, **route)
 
         guarded = page(in_project)
@@ -83,6 +84,11 @@ def back(request: HttpRequest) -> HttpResponse:
     referer = request.headers.get("Referer", "")
     ours = url_has_allowed_host_and_scheme(referer, {request.get_host()})
     return redirect(referer if ours else "projects")
+
+
+def outdating(response: HttpResponse) -> HttpResponse:
+    """Have the page that polled reload, as soon as the reader would lose nothing by it."""
+    return trigger_client_event(response, "page-outdated")
 
 
 def error_page(request: HttpRequest, message: str, status: int = 400) -> HttpResponse:

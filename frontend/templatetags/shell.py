@@ -16,12 +16,12 @@ from django.utils.safestring import SafeString
 from annotation.models import Member, PostClass
 from frontend import marking, navigation
 from frontend.job_titles import JOB_TITLES
+from frontend.palette import colour
 from jobs import service as jobs
 from jobs.models import Job
 
 register = template.Library()
-
-CLASS_COLOURS = 12
+register.filter(colour)
 
 
 @register.simple_tag
@@ -41,12 +41,6 @@ def navigation_sections(context: RequestContext) -> list[navigation.Section]:
 @register.filter
 def may(member: Member, role: str) -> bool:
     return member.may(role)
-
-
-@register.filter
-def colour(post_class: PostClass) -> str:
-    """The CSS class that sets `--class`. By id, so that it outlasts renaming and reordering."""
-    return f"c{post_class.pk % CLASS_COLOURS}"
 
 
 @register.filter

@@ -5,14 +5,13 @@ from django.db.models import Max
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
-from django_htmx.http import HttpResponseClientRefresh
 
 from annotation import queue
 from annotation.classes import successors
 from annotation.models import Member, Project
 from frontend import advice, quality, volume, volume_chart
 from frontend.job_titles import JOB_TITLES
-from frontend.pages import PageRequest, project_page
+from frontend.pages import PageRequest, outdating, project_page
 from frontend.views.classes import label_counts
 from frontend.views.model import trainings
 from jobs import service as jobs
@@ -81,11 +80,10 @@ def live_posts(request: PageRequest, member: Member) -> HttpResponse:
 def _polled(
     request: PageRequest, template: str, project: Project, shown: dict[str, Any]
 ) -> HttpResponse:
-    """One card, or the whole page anew if its advice and its score have been overtaken."""
+    """One card, and the whole page anew if its advice and its score have been overtaken."""
     stage = _stage(project, serving.live_version(project), shown["kinds"])
-    if request.GET.get("stage", stage) != stage:
-        return HttpResponseClientRefresh()
-    return render(request, template, shown)
+    response = render(request, template, shown)
+    return response if request.GET.get("stage", stage) == stage else outdating(response)
 
 
 def _stage(project: Project, live: ModelVersion | None, busy: set[str]) -> str:

@@ -26,7 +26,7 @@ def page(project, first, visit):
 def test_one_key_accepts_a_suggestion(page):
     assert (painted(page, "suggested"), painted(page)) == (["Bridge", "collapsed"], [])
     expect(page.locator("#sheet")).to_contain_text("Damage suggested by FAC-BERT v3, 62% sure")
-    expect(page.locator("#sheet")).to_contain_text("Hard to call.")
+    expect(page.get_by_role("region", name="Why this post")).to_contain_text("Hard to call.")
     read_then_press(page, "Enter")
     assert saved(page) == [(POSTS[0], ["damage"], [[0, 16]])]
     assert Annotation.objects.get().origin == "accepted"

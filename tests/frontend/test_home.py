@@ -130,6 +130,6 @@ def test_a_poll_reloads_the_page_once_a_training_has_begun(browse, first, projec
     client = browse(first)
     seen = {"stage": client.get(HOME).context["stage"]}
     polls = [f"{HOME}work/", f"{HOME}sources/live/"]
-    assert not any("HX-Refresh" in client.get(each, seen).headers for each in polls)
+    assert not any("HX-Trigger" in client.get(each, seen).headers for each in polls)
     jobs.request("train", project.pk)
-    assert all("HX-Refresh" in client.get(each, seen).headers for each in polls)
+    assert all("page-outdated" in client.get(each, seen)["HX-Trigger"] for each in polls)

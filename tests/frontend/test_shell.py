@@ -92,7 +92,7 @@ def test_a_job_is_polled_until_it_ends(browse, manager, project):
     assert "No &lt;disk&gt;" in ended.text
     assert "hx-trigger" not in ended.text
     assert "job-finished" in ended["HX-Trigger"]
-    assert client.get(f"{path}?reload")["HX-Refresh"] == "true"
+    assert "page-outdated" in client.get(f"{path}?reload")["HX-Trigger"]
 
 
 def test_only_a_manager_cancels_a_job_and_only_their_project_s(browse, manager, first, project):

@@ -1,4 +1,6 @@
-/** What every page does: the phone's menu, messages, confirmations, copying, uploads, and htmx's failures. */
+/** What every page does: menus, messages, confirmations, copying, uploads, reloading, and htmx's failures. */
+
+import { inUse, whenFree } from "./refreshing.js";
 
 /** The header that Django wants with every request that writes. */
 export const csrfHeader = () => ({ "X-CSRFToken": document.body.dataset.csrf ?? "" });
@@ -38,6 +40,22 @@ document.addEventListener("click", ({ target }) => {
   const copier = target.closest("[data-copy]");
   if (copier instanceof HTMLElement) copy(copier);
 });
+
+/** A card that opens over the page may open beyond the edge of the screen. @param {Event} event */
+function revealMenu({ target }) {
+  const card = target instanceof HTMLDetailsElement && target.open && target.lastElementChild;
+  if (card && getComputedStyle(card).position === "absolute") card.scrollIntoView({ block: "nearest" });
+}
+
+document.addEventListener("toggle", revealMenu, { capture: true });
+
+function reload() {
+  const page = document.querySelector("main") ?? document.body;
+  if (inUse(page)) tell("This page has news. Reload it when you have finished here.", "success");
+  whenFree(page, () => location.reload());
+}
+
+document.addEventListener("page-outdated", reload, { once: true });
 
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm;

@@ -1,6 +1,7 @@
 /** Keeps the triage feed fresh without moving it under the reader's hand, and gives it keys. */
 
 import { keyName } from "./keys.js";
+import { inUse } from "./refreshing.js";
 import { tell } from "./shell.js";
 
 const ROUND = 8000;
@@ -62,7 +63,7 @@ async function refresh() {
   const list = await latest();
   if (!list) return;
   const shown = cardsOf(feed());
-  if (!shown.length || (!edited.size && !document.hidden && Date.now() - activeAt > AWAY)) return show(list);
+  if (!shown.length || (!edited.size && !inUse(feed()) && !document.hidden && Date.now() - activeAt > AWAY)) return show(list);
 
   const troubles = list.querySelector("#troubles");
   if (troubles) feed().querySelector("#troubles")?.replaceWith(troubles);

@@ -21,14 +21,18 @@ function write(target, text) {
   if (target.textContent !== text) target.textContent = text;
 }
 
+/** A time as the server's pages write it, which no locale does. @param {string} moment */
+function when(moment) {
+  const timeZone = element("screen").dataset.zone;
+  const format = new Intl.DateTimeFormat("en-US", { timeZone, dateStyle: "medium", timeStyle: "short", hourCycle: "h23" });
+  const parts = Object.fromEntries(format.formatToParts(new Date(moment)).map(({ type, value }) => [type, value]));
+  return `${parts.day} ${parts.month} ${parts.year}, ${parts.hour}:${parts.minute}`;
+}
+
 /** Show a post that was not on the screen. @param {Sheet} sheet @param {Marking} marking */
 export function showPost(sheet, marking) {
   const { pieces, language, author, created_at } = sheet.card;
-  const timeZone = element("screen").dataset.zone;
-  const time =
-    created_at &&
-    new Date(created_at).toLocaleString("en-GB", { timeZone, dateStyle: "medium", timeStyle: "short" });
-  write(element("origin"), [author, time].filter(Boolean).join(" · "));
+  write(element("origin"), [author, created_at && when(created_at)].filter(Boolean).join(" · "));
   element("post").lang = language;
   marking.show(pieces, draftOf(sheet).spans);
   element("post").scrollIntoView({ block: "nearest" });
@@ -47,7 +51,7 @@ export function drawSheet(sheet, { revisit, behind }, classes, marking, urging) 
   const earlier = revisit && `${sheet.skipped ? "Skipped" : "Saved"} earlier, ${behind.length - revisit.index} back`;
   write(element("earlier"), earlier ?? "");
   element("earlier").hidden = !earlier;
-  write(element("reason"), `Why this post: ${reason}`);
+  write(element("reason"), reason);
   write(element("ask"), urging || request(answer, draft.spans.length > 0, classes.multiLabel));
   element("ask").className = urging ? "urged" : answer.asked && !answer.spans ? "wanted" : "";
 
@@ -76,7 +80,7 @@ const button = (action) => all(`[data-action="${action}"]`)[0];
 
 /** @param {Desk} desk @param {string} end What to say if there is no post. */
 export function drawDesk({ sheet, revisit, behind }, end) {
-  element("sheet").hidden = !sheet;
+  element("sheet").hidden = element("why").hidden = !sheet;
   element("end").hidden = Boolean(sheet);
   for (const each of all("[data-end]")) each.hidden = each.dataset.end !== end;
   const possible = {
