@@ -1,5 +1,6 @@
 """Thousands of rows at a time, without the work that Django does for each row and each value."""
 
+from array import array
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -60,3 +61,8 @@ def update(model: type[models.Model], names: Sequence[str], rows: Sequence[Seque
         cursor.executemany(
             f"UPDATE {quote(model._meta.db_table)} SET {changes} WHERE id = %s", rows
         )
+
+
+def keys(rows: QuerySet) -> Sequence[int]:
+    """The rows' primary keys, in order, at eight bytes each."""
+    return array("q", rows.order_by("pk").values_list("pk", flat=True).iterator(10_000))

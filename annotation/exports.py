@@ -1,6 +1,5 @@
 """Exporting a project's posts, a page at a time, in any format that can be written."""
 
-from array import array
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -101,9 +100,9 @@ class Export:
             yield from (orjson.loads(row[-1]) for page in self._pages() for row in page)
 
     @cached_property
-    def _ids(self) -> "array[int]":
-        """Found once, as a filter may be slow, at eight bytes a post."""
-        return array("q", self.selected.order_by("pk").values_list("pk", flat=True).iterator())
+    def _ids(self) -> Sequence[int]:
+        """Found once, as a filter may be slow."""
+        return bulk.keys(self.selected)
 
     def _pages(self, *fields: str | Func) -> Iterator[list[tuple[Any, ...]]]:
         """Rows of the id, the fields and the metadata. No query stays open between pages."""

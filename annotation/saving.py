@@ -10,7 +10,6 @@ from django.db.models import F, QuerySet
 from annotation import hints, leases, prepared, queue, reposts, settling, words
 from annotation.models import (
     Annotation,
-    Flag,
     Label,
     Member,
     Post,
@@ -158,21 +157,6 @@ def label_all(
     settling.settle(project, ruled)
     jobs.announce("labels changed", project.pk)
     return len(rulings)
-
-
-def flag(member: Member, post: Post, comment: str = "") -> Flag:
-    raised, _ = Flag.objects.update_or_create(
-        project=member.project,
-        post=post,
-        raised_by=member.user,
-        resolved=False,
-        defaults={"comment": comment},
-    )
-    return raised
-
-
-def resolve_flags(post: Post) -> None:
-    Flag.objects.filter(post__wording=post.wording_id).update(resolved=True)
 
 
 @prepared.rows

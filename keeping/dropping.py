@@ -11,7 +11,7 @@ from annotation.models import Project, Tally, Wording
 from jobs import runner, storage
 from jobs import service as jobs
 from jobs.models import Job
-from keeping import erasing, files, scrubbing, selecting
+from keeping import erasing, files, scrubbing
 from monitoring.models.triage import Webhook
 
 BATCH = 2000
@@ -47,7 +47,7 @@ def drop(project: Project, job: Job, report: runner.Report) -> None:
     _remove_files(project)
     paths = _paths_to_project()
     for done, (table, path) in enumerate(paths.items()):
-        keys = selecting.keys(table._base_manager.filter(**{path: project.pk}))
+        keys = bulk.keys(table._base_manager.filter(**{path: project.pk}))
         for share, batch in erasing.in_turns(keys, BATCH):
             report("Deleting the project", (done + share) / len(paths))
             rows = table._base_manager.filter(pk__in=bulk.among(batch))

@@ -17,9 +17,10 @@ from jobs import service as jobs
 from jobs.english import counted
 from jobs.models import Job
 from jobs.runner import Report, silent
-from keeping import leftovers, selecting
+from keeping import leftovers
 from keeping.selecting import Selection
 from monitoring.tracking import forgetting
+from summarization import gaps
 from summarization.models import Line
 
 BATCH = 1000
@@ -80,7 +81,7 @@ def in_turns(keys: Sequence[int], size: int = BATCH) -> Iterator[tuple[float, Se
 
 
 def _begin(project: Project, selection: Selection) -> Sequence[int]:
-    keys, rejected = selecting.keys(selection.posts(project)), 0
+    keys, rejected = bulk.keys(selection.posts(project)), 0
     if selection.handle:
         theirs = forgetting.by_author(project, selection.handle)
         rejected = forgetting.delete_rejected(project, theirs)
@@ -95,7 +96,7 @@ def _erase(project: Project, keys: Sequence[int]) -> int:
     posts = Post.objects.filter(pk__in=bulk.among(keys))
     rows = posts.values_list("project", "wording", "wording__digest", "text")
     texts = {(pk, digest, text) for owner, pk, digest, text in rows if owner == project.pk}
-    leftovers.note_missing(Line.objects.filter(post__in=posts))
+    gaps.note(Line.objects.filter(post__in=posts))
     deleted = deleting.delete_posts(project, keys, for_good=True)
     wordings = Wording.objects.filter(pk__in=bulk.among({pk for pk, *_ in texts}))
     staying = set(wordings.values_list("pk", flat=True))

@@ -9,7 +9,6 @@ from typing import IO
 import orjson
 from django.core.files import File
 from django.db import transaction
-from django.db.models import QuerySet
 
 from annotation import bulk, tombstones
 from annotation.models import Post, Project
@@ -17,11 +16,11 @@ from jobs import storage
 from jobs.models import Job
 from monitoring.models.sources import Source
 from monitoring.sources import replay
-from summarization.models import Line, Section, SubEvent
+from summarization import gaps
+from summarization.models import Line, SubEvent
 
 BATCH = 2000
 CLEARED = "The cause quoted the file, so it was cleared when posts were deleted."
-THINNED = "Lines are missing here, as their posts have since been deleted."
 
 
 def of_imports(project: Project, before: datetime) -> None:
@@ -49,7 +48,7 @@ def of_briefings(project: Project) -> None:
     for pk, cited in SubEvent.objects.filter(**within).values_list("pk", "post_ids"):
         if not Post.objects.filter(pk__in=cited).exists():
             with transaction.atomic():
-                note_missing(SubEvent.objects.filter(pk=pk))
+                gaps.note(SubEvent.objects.filter(pk=pk))
                 SubEvent.objects.filter(pk=pk).delete()
     for pk, history in (
         Line.objects.filter(**within).exclude(history=[]).values_list("pk", "history")
@@ -58,15 +57,6 @@ def of_briefings(project: Project) -> None:
         staying = set(posts.values_list("pk", flat=True))
         if (kept := [each for each in history if each["post"] in staying]) != history:
             Line.objects.filter(pk=pk).update(history=kept)
-
-
-def note_missing(going: QuerySet) -> None:
-    """Before these are deleted, or their sections would read as if there had been no news."""
-    sections = Section.objects.filter(pk__in=going.values("section")).only("notes")
-    unaware = [each for each in sections if THINNED not in each.notes]
-    for each in unaware:
-        each.notes.append(THINNED)
-    Section.objects.bulk_update(unaware, ["notes"], batch_size=BATCH)
 
 
 def of_replays(project: Project) -> None:

@@ -6,11 +6,12 @@ from typing import Any
 from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from annotation import bulk
 from annotation.models import Post, Project, Tombstone
 from jobs import service as jobs
 from jobs.models import Job
 from jobs.runner import Report
-from keeping import dropping, erasing, leftovers, scrubbing, selecting
+from keeping import dropping, erasing, leftovers, scrubbing
 from monitoring.tracking import forgetting
 
 EVERY = timedelta(hours=1)
@@ -43,7 +44,7 @@ def run(job: Job, report: Report) -> dict[str, Any]:
         return {}
     count = 0
     if days := project.retention_days:
-        count = erasing.erase(project, selecting.keys(expired(project, days)), report)
+        count = erasing.erase(project, bulk.keys(expired(project, days)), report)
         old = project.rejected_posts.filter(arrived_at__lt=_cutoff(days))
         forgetting.delete_rejected(project, old)
         leftovers.of_imports(project, before=_cutoff(days))

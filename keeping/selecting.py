@@ -1,6 +1,5 @@
 """Which posts a person means to delete, and what would go with them."""
 
-from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -65,8 +64,3 @@ def extent(project: Project, selection: Selection) -> Extent:
         reposts=0 if count == project.tally.posts else alike.count() - worded.count(),
         rejected=forgetting.by_author(project, selection.handle).count() if selection.handle else 0,
     )
-
-
-def keys(rows: QuerySet) -> Sequence[int]:
-    """The rows' primary keys, in order, at eight bytes each."""
-    return array("q", rows.order_by("pk").values_list("pk", flat=True).iterator(10_000))

@@ -8,7 +8,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation import access, classes, leases, queue, saving
+from annotation import access, classes, flags, leases, queue, saving
 from annotation.api.access import ProjectView
 from annotation.api.shapes import (
     AnnotationSerializer,
@@ -173,5 +173,5 @@ class Flags(ProjectView):
     def post(self, request: Request, project: str) -> Response:
         """Ask a reviewer to look at a post."""
         fields = self.body(FlagSerializer)
-        saving.flag(self.member, access.post(self.project, fields["post"]), fields["comment"])
+        flags.add(self.member, access.post(self.project, fields["post"]), fields["comment"])
         return Response(fields, status=201)

@@ -6,7 +6,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation import access, classes, reviewing, saving
+from annotation import access, classes, flags, reviewing
 from annotation.api.access import ProjectView
 from annotation.api.shapes import AnnotationSerializer, annotation_json
 from annotation.models import Flag, Role
@@ -77,5 +77,5 @@ class PostFlags(ProjectView):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, project: str, post: str) -> Response:
         """Mark a post's flags as dealt with."""
-        saving.resolve_flags(access.post(self.project, post))
+        flags.resolve(access.post(self.project, post))
         return Response(status=204)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from django.contrib.auth.models import User
 
-from annotation import hints, leases, saving
+from annotation import flags, hints, leases, saving
 from annotation.models import Member, Project, Role
 from annotation.places import gazetteers
 from benchmarks.scale import project as building
@@ -59,7 +59,7 @@ def _annotate(project: Project) -> None:
         for card in leases.take(member, SAVES_EACH).cards:
             saving.save(member, card.post, [pick.choice(classes)])
             if not pick.randrange(20):
-                saving.flag(member, card.post, "Which class?")
+                flags.add(member, card.post, "Which class?")
 
 
 def _work(step: Step) -> None:

@@ -8,7 +8,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST
 from rest_framework import serializers
 
-from annotation import access, classes, reviewing, saving, words
+from annotation import access, classes, flags, reviewing, saving, words
 from annotation.api.errors import valid
 from annotation.api.shapes import hint_field, names_field, post_json, priority_field
 from annotation.models import Annotation, Member, Role
@@ -56,7 +56,7 @@ def answer(request: PageRequest, member: Member) -> HttpResponse:
         more = {"priority": fields["priority"], "hint": fields["hint"], "ruling": ruling}
         saving.save(member, post, chosen, spans or None, **more)
         if ruling:
-            saving.resolve_flags(post)
+            flags.resolve(post)
     messages.success(request, f"Saved as {', '.join(each.title for each in chosen)}.")
     return back(request)
 
@@ -64,7 +64,7 @@ def answer(request: PageRequest, member: Member) -> HttpResponse:
 @require_POST
 @project_page(writes=Role.REVIEWER)
 def dismiss(request: PageRequest, member: Member) -> HttpResponse:
-    saving.resolve_flags(access.post(member.project, request.POST.get("post", "")))
+    flags.resolve(access.post(member.project, request.POST.get("post", "")))
     return back(request)
 
 

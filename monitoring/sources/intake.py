@@ -17,6 +17,8 @@ from monitoring.models.sources import Seen, Source
 from monitoring.sources.haul import Haul
 from monitoring.tracking import forgetting, rejected
 from monitoring.tracking import service as tracking
+from summarization import gaps
+from summarization.models import Line
 
 NOTICES_KEPT = 5
 LONGEST_WAIT = 24 * 3600  # seconds, whatever a service asks for
@@ -65,6 +67,7 @@ def take(source: Source, haul: Haul) -> Counts:
         going = _stored(project, gone).values()
         texts = Post.objects.filter(pk__in=bulk.among(going)).values_list("text", flat=True)
         forgetting.unlearn(project, list(texts))
+        gaps.note(Line.objects.filter(post__in=bulk.among(going)))
         deleted = deleting.delete_posts(project, going, for_good=True)
         counts = Counts(
             added=report.added,

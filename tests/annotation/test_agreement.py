@@ -1,6 +1,6 @@
 import pytest
 
-from annotation import agreement, classes, reviewing, saving
+from annotation import agreement, classes, flags, reviewing, saving
 from tests import story
 
 
@@ -66,7 +66,7 @@ def test_a_manager_sees_each_persons_pace_and_skips(two_opinions, project):
 
 def test_a_flag_is_a_case_until_a_reviewer_dismisses_it(project, first, manager, api):
     [post] = story.add(project, "Is this real?")
-    saving.flag(first, post, "Looks old")
+    flags.add(first, post, "Looks old")
     [case] = api(manager).get("/api/projects/flood/review/").json()
     assert (case["id"], case["flags"][0]["comment"]) == ("t0", "Looks old")
     assert api(first).delete("/api/projects/flood/flags/t0/").status_code == 403

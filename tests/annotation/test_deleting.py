@@ -3,7 +3,7 @@
 import pytest
 from django.db import connection
 
-from annotation import deleting, ingest, leases, saving, text_index
+from annotation import deleting, flags, ingest, leases, saving, text_index
 from annotation.models import Annotation, Tally
 from annotation.records import Answer, Record
 from jobs.runner import silent
@@ -68,7 +68,7 @@ def test_a_repost_takes_over_the_work_on_the_same_words(
     post, repost = add("a", TEXT, split="train"), add("b", REPOST)
     leases.take(second)
     marks.mark(manager, post, truth="false")
-    flag = saving.flag(first, post, "Is this right?")
+    flag = flags.add(first, post, "Is this right?")
     assert deleting.delete_posts(project, [post.pk]) == (1, 0)
     assert [card.post for card in leases.take(second).cards] == [repost]
     assert (project.marks.get().post, project.flags.get(pk=flag.pk).post) == (repost, repost)

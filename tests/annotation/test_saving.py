@@ -2,7 +2,7 @@ from uuid import uuid4
 
 import pytest
 
-from annotation import classes, leases, projects, queue, saving
+from annotation import classes, flags, leases, projects, queue, saving
 from annotation.models import Annotation, Flag
 from jobs.models import Job
 from jobs.problem import Problem
@@ -140,6 +140,6 @@ def test_labelling_in_bulk_keeps_the_rationales_that_agree(project, manager, dam
 
 
 def test_flagging_again_changes_the_comment(first, post):
-    saving.flag(first, post, "Old news?")
-    saving.flag(first, post, "From 2019.")
+    flags.add(first, post, "Old news?")
+    flags.add(first, post, "From 2019.")
     assert Flag.objects.get().comment == "From 2019."

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from annotation import saving
+from annotation import flags, saving
 from tests import story
 from tests.browser.words import drag
 
@@ -14,7 +14,7 @@ def disputed(project, first, second):
     damage, needs, _ = project.active_classes()
     saving.save(first, post, [damage], [[2, 18]])
     saving.save(second, post, [needs])
-    saving.flag(second, post, "Which one wins?")
+    flags.add(second, post, "Which one wins?")
     return post
 
 

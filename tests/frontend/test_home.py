@@ -2,7 +2,7 @@
 
 from django.utils import timezone
 
-from annotation import ingest, saving
+from annotation import flags, ingest
 from frontend.job_titles import JOB_TITLES
 from frontend.views import home
 from jobs import service as jobs
@@ -38,7 +38,7 @@ def test_the_next_step_follows_the_project_and_the_role(browse, project, manager
     assert step(browse, viewer).route == "briefings"
     jobs.request("train", project.pk)
     assert step(browse, manager).route == "annotate"
-    saving.flag(first, project.posts.first())
+    flags.add(first, project.posts.first())
     assert step(browse, manager).route == "review"
     assert step(browse, first).route == "annotate"
 

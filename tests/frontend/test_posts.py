@@ -1,4 +1,4 @@
-from annotation import ingest, saving
+from annotation import flags, ingest
 from tests import story
 
 HOSTILE = '<script>alert("x")</script> bridge'
@@ -6,7 +6,7 @@ HOSTILE = '<script>alert("x")</script> bridge'
 
 def test_a_post_stays_text_on_each_page_that_shows_it(project, first, reviewer, browse):
     [post] = story.add(project, HOSTILE)
-    saving.flag(first, post, HOSTILE)
+    flags.add(first, post, HOSTILE)
     for path in ["posts/", "posts/one/?id=t0", "review/", "posts/?text=<script>alert"]:
         page = browse(reviewer).get(f"/projects/flood/{path}").text
         assert "&lt;script&gt;alert" in page

@@ -8,9 +8,12 @@ from django.utils import timezone
 from annotation import ingest
 from jobs.models import Job
 from jobs.runner import silent
-from keeping import leftovers, purging, scrubbing
+from keeping import purging, scrubbing
 from learning.models import Vector
-from summarization import briefings, recipes
+from monitoring.models.sources import Source
+from monitoring.sources import intake
+from monitoring.sources.haul import Haul
+from summarization import briefings, gaps, recipes
 from summarization.models import Line, SubEvent
 from tests import story
 
@@ -44,13 +47,13 @@ def expire(work):
 def test_posts_vectors_and_lines_go_and_the_pages_say_why(project, edition, viewer, browse, expire):
     client, saved = browse(viewer), f"{HOME}briefings/{edition.briefing_id}/"
     assert "Each is kept for 7 days" in client.get(HOME).text
-    assert leftovers.THINNED not in client.get(saved).text
+    assert gaps.THINNED not in client.get(saved).text
     quoting = edition.sections.exclude(lines=None).count()
 
     expire(project.posts.all())
 
     assert [each.count() for each in (project.posts, Vector.objects, Line.objects)] == [0, 0, 0]
-    assert client.get(saved).text.count(leftovers.THINNED) == quoting > 0
+    assert client.get(saved).text.count(gaps.THINNED) == quoting > 0
     assert "Nothing to add here" not in client.get(saved).text
     assert "Every post has been deleted" in client.get(HOME).text
     assert "deleted 7 days after it arrives" in client.get(f"{HOME}posts/").text
@@ -67,4 +70,11 @@ def test_only_a_section_that_lost_something_says_so_and_once(project, edition, e
     expire(project.posts.filter(pk=oldest.pk))
 
     notes = dict(edition.sections.values_list("pk", "notes"))
-    assert [notes[each.pk].count(leftovers.THINNED) for each in (own, other)] == [1, 0]
+    assert [notes[each.pk].count(gaps.THINNED) for each in (own, other)] == [1, 0]
+
+
+def test_a_section_also_says_so_when_a_source_withdraws_its_post(project, edition):
+    line = Line.objects.filter(section__edition=edition).first()
+    source = Source.objects.create(project=project, kind=Source.Kind.FOLDER)
+    intake.take(source, Haul(cursor={}, deletions=[line.post.external_id]))
+    assert gaps.THINNED in edition.sections.get(pk=line.section_id).notes

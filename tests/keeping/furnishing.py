@@ -5,7 +5,7 @@ from django.core.files.base import ContentFile
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
-from annotation import accounts, imports, ingest, leases, projects, saving, text_index
+from annotation import accounts, flags, imports, ingest, leases, projects, saving, text_index
 from annotation.reading.options import Options
 from annotation.records import Answer, Record
 from annotation.schemes import Entry
@@ -44,7 +44,7 @@ def furnish(name="Flood"):
 
     leases.take(manager)
     saving.save(manager, post, [project.classes.get(name="damage")], [(4, 20)])
-    saving.flag(manager, post, f"Is {MARKER} a real street?")
+    flags.add(manager, post, f"Is {MARKER} a real street?")
     marks.mark(manager, post, placement="pinned")
     edition = briefings.write_now(project, recipes.default(project), runner.silent, "Morning")
     section = Section.objects.filter(edition=edition).first()

@@ -1,6 +1,17 @@
 import pytest
 
-from annotation import bulk, classes, deleting, ingest, leases, projects, saving, search, signs
+from annotation import (
+    bulk,
+    classes,
+    deleting,
+    flags,
+    ingest,
+    leases,
+    projects,
+    saving,
+    search,
+    signs,
+)
 from learning import listing
 from tests import story
 
@@ -61,7 +72,7 @@ def test_filters_combine(project, first, found):
     ingest.store(project, story.records(6) + story.records(30, labelled=False, first=6))
     post = project.posts.get(external_id="p7")
     saving.save(first, post, classes.named(project, ["damage"]))
-    saving.flag(first, post)
+    flags.add(first, post)
     assert found(label="damage") == ["p0", "p3", "p7"]
     assert found(label="damage", state="rationale", since="2026-03-01T01:00") == ["p3"]
     assert found(annotator="first") == found(state="flagged") == ["p7"]

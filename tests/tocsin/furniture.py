@@ -2,7 +2,7 @@
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from annotation import accounts, imports, ingest, projects, saving, team
+from annotation import accounts, flags, imports, ingest, projects, team
 from annotation.models import Role
 from annotation.records import Record
 from annotation.schemes import Entry
@@ -33,7 +33,7 @@ def furnish(slug, manager, train):
         record.id, record.text = f"{slug}-{record.id}", f"{record.text} #{slug}"
     ingest.store(project, records)
     member, post = join(project, f"{slug}-helper", Role.ANNOTATOR), project.posts.earliest("pk")
-    saving.flag(member, post, "Which class?")
+    flags.add(member, post, "Which class?")
     version = train(project)
     findings.note(project, post=post.external_id)
 

@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from annotation import imports, ingest, projects, saving, undoing
+from annotation import flags, imports, ingest, projects, saving, undoing
 from annotation.models import Import, Project, Tally
 from annotation.reading import reader
 from jobs.models import Job
@@ -209,7 +209,7 @@ def test_a_file_that_was_undone_can_be_imported_again_with_its_classes(bring, pr
 def test_undoing_keeps_the_posts_that_people_worked_on(bring, exported, project, first):
     source = bring(rows(4))
     saving.save(first, project.posts.get(external_id="p1"), project.active_classes()[:1])
-    saving.flag(first, project.posts.get(external_id="p2"))
+    flags.add(first, project.posts.get(external_id="p2"))
     undoing.take_out(source)
     assert [(post["id"], post.get("label")) for post in exported()] == [
         ("p1", "damage"),
