@@ -34,7 +34,7 @@ SHOWS = {
 
 
 class Answer(NamedTuple):
-    """What is compared of a label and a prediction. Whole rows take three times as long to read."""
+    """What is compared of a label and a prediction. Whole rows are far slower to read."""
 
     classes: tuple[int, ...]
     rationale: tuple[int, ...] | None
