@@ -7,7 +7,6 @@ from typing import Any
 from django.db.models import Min
 from django.utils import timezone
 
-from annotation import queue
 from annotation.models import Post, Project, Split
 from jobs import service as jobs
 from jobs.models import Job
@@ -104,11 +103,10 @@ def _findings(project: Project, report: Report) -> dict[str, Any]:
     train = datasets.examples(project, classes, Split.TRAIN, MOST_LABELS)
     if len(train) < plateau.FEWEST_LABELS or len(classes) < 2:
         return {"curve": {}, "verdict": {}, "mistakes": []}
-    pool = queue.unlabelled(project).filter(split=Split.TRAIN).order_by("digest")
     data = Dataset(
         classes=datasets.class_info(classes),
         train=list(train.values()),
-        unlabelled=[each.tokens for each in pool.only("joined_tokens")[:MOST_UNLABELLED]],
+        unlabelled=datasets.unlabelled(project, MOST_UNLABELLED),
         multi_label=project.multi_label,
     )
     held_out = [

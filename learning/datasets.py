@@ -10,6 +10,7 @@ from django.db.models import Q
 from annotation import priorities, queue
 from annotation.languages import UNDETERMINED
 from annotation.models import PostClass, Project, Split
+from annotation.words import Tokens
 from learning.interface import ClassInfo, Dataset, Example
 
 MOST_UNLABELLED = 20_000
@@ -60,13 +61,18 @@ def examples(
     }
 
 
-def dataset(project: Project, classes: Sequence[PostClass]) -> Dataset:
+def unlabelled(project: Project, most: int) -> list[Tokens]:
+    """A random sample of the texts that are not held out, which is the same each time."""
     pool = queue.unlabelled(project).filter(split=Split.TRAIN).order_by("digest")
+    return [each.tokens for each in pool.only("joined_tokens")[:most]]
+
+
+def dataset(project: Project, classes: Sequence[PostClass]) -> Dataset:
     return Dataset(
         classes=class_info(classes),
         train=list(examples(project, classes, Split.TRAIN).values()),
         valid=list(examples(project, classes, Split.VALID).values()),
-        unlabelled=[each.tokens for each in pool.only("joined_tokens")[:MOST_UNLABELLED]],
+        unlabelled=unlabelled(project, MOST_UNLABELLED),
         multi_label=project.multi_label,
     )
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.db.models import Q, QuerySet
 
-from annotation import bulk, classes, search, words
+from annotation import bulk, classes, search
 from annotation.models import Label, Member, Post, PostClass, Project
 from annotation.words import Span
 from learning import predictions
@@ -52,9 +52,7 @@ class Row:
 
     @property
     def spans(self) -> list[Span] | None:
-        if self.label is None or self.label.rationale is None:
-            return None
-        return words.spans_of(self.post.text, self.label.rationale)
+        return self.label.spans_in(self.post.text) if self.label else None
 
 
 @dataclass(frozen=True)

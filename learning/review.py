@@ -87,9 +87,7 @@ class Row:
 
     @property
     def human_spans(self) -> list[Span] | None:
-        if self.label is None or self.label.rationale is None:
-            return None
-        return words.spans_of(self.post.text, self.label.rationale)
+        return self.label.spans_in(self.post.text) if self.label else None
 
     @property
     def agreement(self) -> float | None:
@@ -145,11 +143,11 @@ def rationale_agreement(label: Label | Answer, prediction: Prediction | Answer) 
 
 
 def _among_all(served: Served, wordings: QuerySet[Wording], wanted: Filter) -> QuerySet[Wording]:
+    project = served.version.project
     if wanted.show == "unlabelled":
         wordings = wordings.filter(label=None)
     elif wanted.show == "labelled":
-        wordings = wordings.filter(pk__in=served.version.project.labels.values("pk"))
-    project = served.version.project
+        wordings = wordings.filter(pk__in=project.labels.values("pk"))
     asked = {
         **(predictions.of_class(project, wanted.predicted) if wanted.predicted else {}),
         "confidence__gte": wanted.min_confidence,

@@ -6,6 +6,7 @@ from django.utils import timezone
 from annotation.fields import IntegersField
 from annotation.models.posts import Import, Post, Wording
 from annotation.models.projects import Project
+from annotation.words import Span, spans_of
 
 
 class Annotation(models.Model):
@@ -92,6 +93,10 @@ class Label(models.Model):
 
     def __str__(self) -> str:
         return f"label of wording {self.pk}"
+
+    def spans_in(self, text: str) -> list[Span] | None:
+        """Its rationale as offsets in one of the wording's posts."""
+        return None if self.rationale is None else spans_of(text, self.rationale)
 
 
 class Flag(models.Model):

@@ -88,8 +88,7 @@ def load(folder: Path, embed: Embed) -> QuickModel:
 
 def centred(vectors: Floats, centre: Floats) -> Floats:
     """Unit vectors of what sets each text apart. An event's posts all point nearly one way."""
-    moved = vectors - centre
-    return unit(moved)
+    return unit(vectors - centre)
 
 
 def head_input(vectors: Floats, centre: Floats) -> Floats:

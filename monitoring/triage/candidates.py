@@ -42,7 +42,7 @@ def gather(
     # With no project named, the database starts from these wordings and not from an index.
     among_recent = wanted = Q(pk__in=bulk.among(set(recent)))
     # A filter may have to read every post, so it runs again only if it has more to give.
-    if len(recent) == RECENT:
+    if has_older := len(recent) == RECENT:
         wanted = Q(project=project)
         if posts is not None:
             wanted &= among(posts) if wordings is None else Q(pk__in=wordings)
@@ -64,7 +64,7 @@ def gather(
         read.filter(among_recent)[:POOL],
         labelled.order_by("-updated_at", "-pk")[:POOL],
     ]
-    if len(recent) == RECENT:
+    if has_older:
         walks.append(read.filter(wanted)[: POOL if posts is None else FILTERED_POOL])
     found = (pk for walk in walks for pk in walk.values_list("pk", flat=True))
     return {*recent[:POOL], *found}
